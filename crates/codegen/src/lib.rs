@@ -1,0 +1,1 @@
+//! Turns the OpenAPI document and the overrides into Rust and Markdown.

@@ -1,0 +1,1 @@
+//! Finds the API URL and the token.

@@ -1,0 +1,5 @@
+//! The hand-written part of the provider.
+
+pub mod credentials;
+pub mod install;
+pub mod transport;
