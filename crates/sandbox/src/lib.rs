@@ -1,1 +1,36 @@
-//! A local Cloider API.
+//! A stateful local Cloider API, as awkward as the real one.
+//!
+//! Nothing runs in the background: each request first applies the transitions that are due on
+//! tokio's clock, so a [`Sandbox`] works as well on a paused clock as behind a socket.
+
+mod account;
+mod api;
+mod certificates;
+mod clock;
+mod config;
+mod error;
+mod fault;
+mod gateway;
+mod ids;
+mod limiter;
+mod log;
+mod reply;
+mod routes;
+mod sandbox;
+mod scenario;
+mod server;
+mod service;
+mod status;
+mod store;
+mod world;
+
+pub use api::clusters::{ClusterService, ServicePort};
+pub use config::{Config, LogSize, Readings, S3Credentials, Verification};
+pub use error::Error;
+pub use fault::{Fault, FaultBody, FaultKind, FaultRule, RequestInfo, When, parse_duration};
+pub use gateway::ConnectionReset;
+pub use limiter::{Algorithm, Limiter};
+pub use log::{AnsweredBy, Exchange};
+pub use routes::{Operation, operations};
+pub use sandbox::Sandbox;
+pub use server::Server;

@@ -1,0 +1,163 @@
+//! The API behind the gateway: authentication, dispatch and the finish of answers.
+
+use http::Method;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::Config;
+use crate::api::Call;
+use crate::clock::Clock;
+use crate::reply::{JSON, Outcome, Reply, TEXT, not_found};
+use crate::routes::Route;
+use crate::scenario::Scenario;
+use crate::store::Store;
+use crate::world::World;
+
+pub struct Service {
+    pub config: Config,
+    pub clock: Clock,
+    pub world: World,
+    pub scenario: Scenario,
+    pub store: Option<Store>,
+}
+
+pub struct Request<'a> {
+    pub method: &'a Method,
+    pub route: Option<&'static Route>,
+    pub path: &'a str,
+    pub query: &'a str,
+    pub body: &'a [u8],
+    pub authorization: Option<&'a [u8]>,
+    /// From the dashboard, which sees neither lag nor the readings that reshape a body.
+    pub direct: bool,
+}
+
+pub struct Served {
+    pub reply: Reply,
+    pub took_effect: bool,
+    pub created: Option<String>,
+}
+
+impl From<Reply> for Served {
+    fn from(reply: Reply) -> Self {
+        Self {
+            reply,
+            took_effect: false,
+            created: None,
+        }
+    }
+}
+
+impl Service {
+    /// The time, with the world brought up to it.
+    pub fn catch_up(&mut self) -> Timestamp {
+        let now = self.clock.now();
+        self.world.catch_up(now, self.config.list_lag);
+        now
+    }
+
+    pub fn serve(&mut self, request: &Request) -> Served {
+        let mut served = self.dispatch(request).unwrap_or_else(Served::from);
+        if served.took_effect
+            && let Err(reply) = self.save()
+        {
+            served.reply = reply;
+        }
+        if !request.direct {
+            self.reshape(&mut served.reply);
+        }
+        served
+    }
+
+    pub fn save(&mut self) -> Outcome<()> {
+        let Some(store) = &self.store else {
+            return Ok(());
+        };
+        store
+            .save(&self.world, self.clock.now())
+            .map_err(|error| Reply::error(500, "_", error.to_string()))
+    }
+
+    fn dispatch(&mut self, request: &Request) -> Outcome<Served> {
+        let route = request.route.ok_or_else(not_found)?;
+        let (index, read_only) = self.authenticate(request.authorization)?;
+        let writes = request.method != Method::GET && request.method != Method::HEAD;
+        if writes && read_only {
+            return Err(Reply::error(403, "_", "This API token is read only!"));
+        }
+        let now = self.catch_up();
+        let World {
+            ids,
+            accounts: [first, second],
+            histories,
+        } = &mut self.world;
+        let (account, other) = if index == 0 {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        if writes {
+            histories[index].remember(account, now, self.config.list_lag);
+        }
+        let parameters = route.parameters(request.path);
+        let mut call = Call {
+            account,
+            other,
+            lagging: histories[index]
+                .lagging()
+                .filter(|_| !writes && !request.direct),
+            ids,
+            config: &self.config,
+            scenario: &mut self.scenario,
+            now,
+            read_only,
+            request,
+            parameters: &parameters,
+            created: None,
+        };
+        let outcome = (route.handler)(&mut call);
+        let took_effect = writes && (outcome.is_ok() || call.created.is_some());
+        Ok(Served {
+            reply: outcome.unwrap_or_else(|refusal| refusal),
+            took_effect,
+            created: call.created,
+        })
+    }
+
+    /// The token's account, and whether it may only read.
+    fn authenticate(&self, header: Option<&[u8]>) -> Outcome<(usize, bool)> {
+        let token = header.and_then(|header| header.strip_prefix(b"Bearer "));
+        let token = token.ok_or_else(|| Reply::error(401, "_", "Login required!"))?;
+        for (index, account) in self.world.accounts.iter().enumerate() {
+            let read_only = token == account.read_token.as_bytes();
+            if read_only || token == account.write_token.as_bytes() {
+                return Ok((index, read_only));
+            }
+        }
+        Err(Reply::error(401, "_", "Invalid or revoked API token!"))
+    }
+
+    fn reshape(&self, reply: &mut Reply) {
+        let readings = &self.config.readings;
+        if readings.text_newline && reply.content_type == TEXT {
+            reply.body = [&reply.body[..], b"\n"].concat().into();
+        }
+        if readings.null_lists
+            && reply.content_type == JSON
+            && str::from_utf8(&reply.body).is_ok_and(|body| body.contains("[]"))
+            && let Ok(mut body) = serde_json::from_slice(&reply.body)
+        {
+            nullify_empty_lists(&mut body);
+            reply.body = body.to_string().into();
+        }
+    }
+}
+
+fn nullify_empty_lists(value: &mut Value) {
+    match value {
+        Value::Array(items) if items.is_empty() => *value = Value::Null,
+        Value::Array(items) => items.iter_mut().for_each(nullify_empty_lists),
+        Value::Object(fields) => fields.values_mut().for_each(nullify_empty_lists),
+        _ => {}
+    }
+}
