@@ -3882,7 +3882,7 @@ components:
           type: array
           items:
             type: string
-            pattern: ^[A-Za-z0-9!#$%&'+.^_`|~-]+$
+            pattern: ^(\*|[A-Za-z0-9!#$%&'+.^_`|~-]+)$
         max_age_seconds:
           description: Seconds for which a browser may cache the preflight answer. 0 leaves it to the browser.
           type: integer
