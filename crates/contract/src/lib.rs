@@ -1,1 +1,83 @@
 //! Checks HTTP exchanges against the OpenAPI document.
+//!
+//! What it reports is safe to publish: it tells where an exchange differs and what the document
+//! expects there, never what was sent or answered.
+
+mod check;
+pub mod conformance;
+mod difference;
+mod document;
+mod route;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+pub use difference::{Difference, Kind, Side};
+pub use document::Error;
+
+use document::Operation;
+
+const DOCUMENT: &str = include_str!("../../../openapi/cloider.yaml");
+
+/// An OpenAPI 3.0 document, ready to check exchanges against.
+#[derive(Debug)]
+pub struct Contract {
+    operations: Vec<Operation>,
+}
+
+/// A request and its answer. It has no `Debug`, because bodies hold secrets.
+#[derive(Clone, Copy)]
+pub struct Exchange<'a> {
+    pub method: &'a str,
+    /// Relative to the API's base, such as `/targets?domain_name=example.com`.
+    pub path_and_query: &'a str,
+    pub request_body: &'a [u8],
+    pub status: u16,
+    /// The `Content-Type` of the answer.
+    pub content_type: Option<&'a str>,
+    pub response_body: &'a [u8],
+}
+
+impl Exchange<'_> {
+    fn succeeded(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+}
+
+impl Contract {
+    /// Reads a document. A schema keyword that cannot be checked is an error.
+    pub fn parse(yaml: &str) -> Result<Self, Error> {
+        document::operations(yaml).map(|operations| Self { operations })
+    }
+
+    /// The project's own `openapi/cloider.yaml`.
+    pub fn bundled() -> &'static Self {
+        static BUNDLED: LazyLock<Contract> = LazyLock::new(|| {
+            Contract::parse(DOCUMENT).unwrap_or_else(|error| panic!("cloider.yaml: {error}"))
+        });
+        &BUNDLED
+    }
+
+    /// The operation that a request calls. Literal path segments win over parameters.
+    pub fn operation_id(&self, method: &str, path_and_query: &str) -> Option<&str> {
+        route::find(&self.operations, method, path_and_query).map(|operation| &*operation.id)
+    }
+
+    /// Every way in which the exchange differs from the document, each reported once.
+    ///
+    /// A request that the server refused may lack fields and break value constraints, since
+    /// refusing those is the server's job. Its route, types and field names are still checked.
+    pub fn check(&self, exchange: &Exchange<'_>) -> Vec<Difference> {
+        match route::find(&self.operations, exchange.method, exchange.path_and_query) {
+            Some(operation) => check::exchange(operation, exchange),
+            None => vec![Difference {
+                operation: None,
+                side: Side::Request,
+                location: route::masked(&self.operations, exchange.method, exchange.path_and_query),
+                kind: Kind::UnknownRoute,
+            }],
+        }
+    }
+}
