@@ -1,1 +1,228 @@
-//! The `install` command.
+//! Puts the provider where Terraform and OpenTofu find it without a registry.
+
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use crate::credentials::{Environment, text};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// What each CLI expands the source `cloider/cloider` to.
+const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("can't tell where Terraform looks for providers: set {0} to your own directory")]
+    NoHome(&'static str),
+    #[error("can't read {}: {cause}. Build or download the provider again", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("can't write {}: {cause}. Check the permissions and the free space, and that no run is using the provider", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+/// What was done. `Display` tells the user, and says what to run next.
+#[derive(Debug)]
+pub struct Installed {
+    pub mirror: PathBuf,
+    pub binaries: Vec<PathBuf>,
+    /// Whether a different build of this version was there, whose checksum lock files still hold.
+    pub replaced: bool,
+    /// CLI configuration files that turn off the search of the mirror.
+    pub hidden_by: Vec<PathBuf>,
+}
+
+/// Installs into the user's mirror that both CLIs search by default.
+pub fn install(environment: &Environment, executable: &Path) -> Result<Installed, Error> {
+    let mirror = implied_mirror(environment)?;
+    let mut installed = install_into(&mirror, executable)?;
+    installed.hidden_by = cli_configurations(environment);
+    installed
+        .hidden_by
+        .retain(|file| text::read(file).is_ok_and(|configuration| hides(&configuration, &mirror)));
+    Ok(installed)
+}
+
+/// Installs into a filesystem mirror, in the unpacked layout.
+pub fn install_into(mirror: &Path, executable: &Path) -> Result<Installed, Error> {
+    let program = fs::read(executable).map_err(|cause| Error::Read {
+        path: executable.to_owned(),
+        cause,
+    })?;
+    let name = format!("terraform-provider-cloider_v{VERSION}{EXE_SUFFIX}");
+    let platform = platform(OS, ARCH);
+    let mut installed = Installed {
+        mirror: mirror.to_owned(),
+        binaries: Vec::new(),
+        replaced: false,
+        hidden_by: Vec::new(),
+    };
+    for host in DEFAULT_HOSTS {
+        let mut path = mirror.to_owned();
+        path.extend([host, "cloider", "cloider", VERSION, &platform, &name]);
+        installed.replaced |= fs::read(&path).is_ok_and(|earlier| earlier != program);
+        place(&program, &path, mirror).map_err(|cause| Error::Write {
+            path: path.clone(),
+            cause,
+        })?;
+        installed.binaries.push(path);
+    }
+    Ok(installed)
+}
+
+/// Stages the file outside its directory, whose checksum a leftover would change.
+fn place(program: &[u8], path: &Path, mirror: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(mirror))?;
+    let staged = mirror.join(format!(".cloider-{:016x}.tmp", fastrand::u64(..)));
+    write_executable(program, &staged)
+        .and_then(|()| fs::rename(&staged, path))
+        .inspect_err(|_| {
+            let _ = fs::remove_file(&staged);
+        })
+}
+
+fn write_executable(program: &[u8], path: &Path) -> io::Result<()> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+    let mut file = options.write(true).create_new(true).open(path)?;
+    io::Write::write_all(&mut file, program)?;
+    file.sync_all()
+}
+
+/// The platform as Go names it.
+fn platform(os: &str, arch: &str) -> String {
+    let os = if os == "macos" { "darwin" } else { os };
+    let arch = match arch {
+        "x86_64" => "amd64",
+        "x86" => "386",
+        "aarch64" => "arm64",
+        "loongarch64" => "loong64",
+        "powerpc64" if cfg!(target_endian = "little") => "ppc64le",
+        "powerpc64" => "ppc64",
+        same => same,
+    };
+    format!("{os}_{arch}")
+}
+
+/// The directory that holds the CLIs' own files, and how their names start there.
+fn settings_home(environment: &Environment) -> Result<(PathBuf, &'static str), Error> {
+    if cfg!(windows) {
+        Ok((
+            environment
+                .path("APPDATA")
+                .ok_or(Error::NoHome("APPDATA"))?,
+            "",
+        ))
+    } else {
+        Ok((
+            environment.home().ok_or(Error::NoHome("HOME"))?.to_owned(),
+            ".",
+        ))
+    }
+}
+
+fn implied_mirror(environment: &Environment) -> Result<PathBuf, Error> {
+    let (home, dot) = settings_home(environment)?;
+    let classic = home.join(format!("{dot}terraform.d"));
+    // OpenTofu stops reading its XDG directory, credentials included, once the classic one exists.
+    if cfg!(windows)
+        || classic.exists()
+        || !tofu_directory(environment).is_some_and(|directory| directory.exists())
+    {
+        return Ok(classic.join("plugins"));
+    }
+    Ok(if cfg!(target_os = "macos") {
+        home.join("Library/Application Support/io.terraform/plugins")
+    } else {
+        let data = environment
+            .path("XDG_DATA_HOME")
+            .unwrap_or_else(|| home.join(".local/share"));
+        data.join("terraform/plugins")
+    })
+}
+
+fn tofu_directory(environment: &Environment) -> Option<PathBuf> {
+    Some(environment.path("XDG_CONFIG_HOME")?.join("opentofu"))
+}
+
+/// The files that either CLI may read its configuration from.
+fn cli_configurations(environment: &Environment) -> Vec<PathBuf> {
+    if let Some(file) = environment
+        .path("TF_CLI_CONFIG_FILE")
+        .or_else(|| environment.path("TERRAFORM_CONFIG"))
+    {
+        return vec![file];
+    }
+    let Ok((home, dot)) = settings_home(environment) else {
+        return Vec::new();
+    };
+    let names = if cfg!(windows) {
+        ["terraform.rc", "tofu.rc"]
+    } else {
+        [".terraformrc", ".tofurc"]
+    };
+    let tofu = tofu_directory(environment);
+    let fragments = [Some(home.join(format!("{dot}terraform.d"))), tofu.clone()]
+        .into_iter()
+        .filter_map(|directory| fs::read_dir(directory?).ok())
+        .flatten()
+        .filter_map(|entry| Some(entry.ok()?.path()))
+        .filter(|file| {
+            [".tfrc", ".tfrc.json"]
+                .iter()
+                .any(|end| file.to_string_lossy().ends_with(end))
+        });
+    let main = names.into_iter().map(|name| home.join(name));
+    main.chain(tofu.map(|directory| directory.join("tofurc")))
+        .chain(fragments)
+        .collect()
+}
+
+/// Any `provider_installation` block replaces the default search, so it has to name the mirror.
+fn hides(configuration: &str, mirror: &Path) -> bool {
+    let pieces = regex_lite::Regex::new(r#"("(?:[^"\\\n]|\\.)*")|#.*|//.*|(?s:/\*.*?\*/)"#);
+    let code = pieces.map_or(configuration.into(), |pieces| {
+        pieces.replace_all(configuration, "$1")
+    });
+    code.contains("provider_installation") && !code.replace(r"\\", "/").contains(&hcl_path(mirror))
+}
+
+fn hcl_path(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+impl fmt::Display for Installed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            out,
+            "Installed cloider/cloider {VERSION} for Terraform and OpenTofu in {}.",
+            self.mirror.display()
+        )?;
+        for file in &self.hidden_by {
+            writeln!(
+                out,
+                "\n{} has a provider_installation block, which hides this directory. Add this to the block,\n\
+                 and `exclude = [\"cloider/cloider\"]` to its `direct` block if it has one:\n\n  \
+                 filesystem_mirror {{\n    path    = \"{}\"\n    include = [\"cloider/cloider\"]\n  }}",
+                file.display(),
+                hcl_path(&self.mirror)
+            )?;
+        }
+        if self.replaced {
+            writeln!(
+                out,
+                "\nThis replaced an earlier build with another checksum. Where you have used that build,\n\
+                 delete the cloider/cloider block from .terraform.lock.hcl before the next step."
+            )?;
+        }
+        write!(
+            out,
+            "\nNext, run `terraform init` or `tofu init` in a configuration that has:\n\n  \
+             terraform {{\n    required_providers {{\n      \
+             cloider = {{ source = \"cloider/cloider\", version = \"{VERSION}\" }}\n    }}\n  }}"
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests;

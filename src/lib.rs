@@ -2,4 +2,5 @@
 
 pub mod credentials;
 pub mod install;
+pub mod redact;
 pub mod transport;

@@ -1,1 +1,115 @@
-//! Sends requests.
+//! Carries every API request: authenticates, paces, retries and buffers. It knows no resource.
+
+mod answer;
+mod budget;
+mod exchange;
+mod failure;
+mod ledger;
+mod limits;
+mod pacer;
+mod scope;
+mod upload;
+mod wire;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use http::{HeaderValue, header};
+use jiff::Timestamp;
+use reqwest::{Request, Response};
+use tokio::time::Instant;
+
+pub use budget::Budget;
+use exchange::Exchange;
+pub use failure::{Failure, FailureKind};
+pub use limits::Limits;
+use pacer::Pacer;
+pub use scope::Scope;
+pub use wire::{HttpWire, Wire, WireError, request_builder};
+
+use crate::credentials::Token;
+
+pub struct Settings {
+    pub wire: Arc<dyn Wire>,
+    pub token: Token,
+    pub user_agent: String,
+    pub limits: Limits,
+    pub budget: Budget,
+    pub jitter_seed: u64,
+}
+
+/// Clones share one budget and one queue.
+#[derive(Clone)]
+pub struct Transport {
+    inner: Arc<Inner>,
+}
+
+struct Inner {
+    wire: Arc<dyn Wire>,
+    token: Token,
+    user_agent: HeaderValue,
+    pacer: Pacer,
+    /// The server's time, and when it was learned.
+    server_time: Mutex<(Timestamp, Instant)>,
+}
+
+impl Transport {
+    pub fn new(settings: Settings) -> Self {
+        let user_agent = HeaderValue::try_from(settings.user_agent)
+            .unwrap_or(HeaderValue::from_static(env!("CARGO_PKG_NAME")));
+        Self {
+            inner: Arc::new(Inner {
+                wire: settings.wire,
+                token: settings.token,
+                user_agent,
+                pacer: Pacer::new(settings.limits, settings.budget, settings.jitter_seed),
+                server_time: Mutex::new((Timestamp::now(), Instant::now())),
+            }),
+        }
+    }
+
+    /// Returns the whole answer, or a made-up 502 that carries a [`Failure`]. Safe to cancel.
+    pub async fn exec(&self, mut request: Request) -> Response {
+        let headers = request.headers_mut();
+        headers.remove("api-version");
+        headers.insert(header::AUTHORIZATION, self.inner.token.authorization());
+        headers.insert(header::USER_AGENT, self.inner.user_agent.clone());
+        // Boxed, so that each generated call's future stays small.
+        match Box::pin(Exchange::run(self, request)).await {
+            Ok(answer) => answer.into_response(),
+            Err(failure) => failure.into_response(),
+        }
+    }
+
+    /// The latest `Date` header plus the time since; before any, this machine's time.
+    /// The header counts whole seconds, so this can be a second behind.
+    pub fn server_now(&self) -> Timestamp {
+        let (time, learned) = *lock(&self.inner.server_time);
+        time.checked_add(learned.elapsed())
+            .unwrap_or(Timestamp::MAX)
+    }
+
+    fn set_server_time(&self, date: SystemTime) {
+        if let Ok(time) = Timestamp::try_from(date) {
+            *lock(&self.inner.server_time) = (time, Instant::now());
+        }
+    }
+}
+
+impl fmt::Debug for Transport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Transport")
+            .field("user_agent", &self.inner.user_agent)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A panic in one request's handler must not stop all the others.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;
