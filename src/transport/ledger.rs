@@ -13,10 +13,10 @@ pub(super) const MINUTE: u64 = 60 * SECOND;
 const LONGEST_TRIP: u64 = SECOND;
 /// Covers rounding, and clocks that tick a little differently.
 const MARGIN: u64 = 10;
-/// How long the spacing after a refusal stays, and how often it then halves.
+/// How long the spacing after a refusal stays, and how long it then takes to shrink to nothing.
 const CAUTION: u64 = 30 * SECOND;
-const HALF_LIFE: u64 = 5 * SECOND;
-pub(super) const WIDEST_SPACING: u64 = 5 * SECOND;
+const RECOVERY: u64 = MINUTE;
+const WIDEST_SPACING: u64 = 5 * SECOND;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Ledger {
@@ -69,10 +69,8 @@ impl Ledger {
     }
 
     pub fn spacing(&self, now: u64) -> u64 {
-        let halvings = now
-            .saturating_sub(self.refused_at + CAUTION)
-            .div_ceil(HALF_LIFE);
-        self.spacing >> halvings.min(63)
+        let remaining = (self.refused_at + CAUTION + RECOVERY).saturating_sub(now);
+        self.spacing * remaining.min(RECOVERY) / RECOVERY
     }
 
     /// Whether a working process on the same clock could have written this by `now`.
