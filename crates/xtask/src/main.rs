@@ -1,3 +1,49 @@
-//! Project tasks: demo, test, bench, dist.
+//! Project tasks, run as `cargo xtask TASK`.
 
-fn main() {}
+mod conformance;
+mod demo;
+mod dist;
+mod install_check;
+mod lint;
+mod shell;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Project tasks. Outside programs that they need are installed under target/tools.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Apply examples/demo against a sandbox, show its outputs, plan again and destroy
+    Demo,
+    /// Run the tests of every crate
+    Test(test::Args),
+    /// Run the formatter and linters, and check that a build changes no file
+    Lint,
+    /// Build the release files in target/dist
+    Dist(dist::Args),
+    /// Install the provider from the zip that `dist` built and by `cargo install`, and use it
+    InstallCheck,
+    /// Compare an API's answers to GET requests with the OpenAPI document; reads CLOIDER_TOKEN
+    Conformance(conformance::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Demo => demo::run(),
+        Task::Test(args) => test::run(&args),
+        Task::Lint => lint::run(),
+        Task::Dist(args) => dist::run(&args),
+        Task::InstallCheck => install_check::run(),
+        Task::Conformance(args) => conformance::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Installs the provider in each way that users do, and runs the demo with the result.
+
+use std::env;
+use std::fs::File;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use harness::tools::{OPENTOFU, TERRAFORM};
+use harness::{Cli, Platform, Workdir};
+use url::Url;
+use zip::ZipArchive;
+
+use crate::shell::{PROVIDER, Run, cargo};
+use crate::{demo, dist};
+
+pub fn run() -> Result<()> {
+    let clis = [Cli::at(&TERRAFORM.path()?)?, Cli::at(&OPENTOFU.path()?)?];
+    for (way, obtain) in [
+        ("the zip", unzip as fn(&Path) -> _),
+        ("cargo install", cargo_install),
+    ] {
+        let downloads = tempfile::tempdir()?;
+        let binary = obtain(downloads.path())?;
+        for cli in &clis {
+            demo::with_sandbox(|workdir| install_and_use(&binary, cli, workdir))
+                .with_context(|| format!("the provider from {way} does not work with {cli}"))?;
+            println!("\nThe provider from {way} works with {cli}.");
+        }
+    }
+    Ok(())
+}
+
+fn unzip(dir: &Path) -> Result<PathBuf> {
+    let platform = Platform::host()?;
+    let zip = dist::dir().join(dist::archive_name(PROVIDER, platform));
+    let file = File::open(&zip).with_context(|| {
+        format!(
+            "cannot open {}; run `cargo xtask dist` first",
+            zip.display()
+        )
+    })?;
+    ZipArchive::new(file)?.extract(dir)?;
+    Ok(dir.join(dist::provider_file_name(platform)))
+}
+
+/// Installs the last commit. Only downloads and built dependencies come from outside `dir`.
+fn cargo_install(dir: &Path) -> Result<PathBuf> {
+    let root = harness::root();
+    let url = Url::from_file_path(root).map_err(|()| anyhow!("{} has no URL", root.display()))?;
+    let mut install = cargo("install --locked");
+    let home = env::home_dir().unwrap_or_default();
+    for (name, default) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
+        install.env(
+            name,
+            env::var_os(name).unwrap_or_else(|| home.join(default).into()),
+        );
+    }
+    install
+        .args(["--git", url.as_str(), PROVIDER, "--root"])
+        .arg(dir)
+        .arg("--target-dir")
+        .arg(harness::target_dir())
+        .current_dir(dir)
+        .env("HOME", dir)
+        .run()?;
+    Ok(dir.join("bin").join(Platform::host()?.executable(PROVIDER)))
+}
+
+fn install_and_use(binary: &Path, cli: &Cli, workdir: &mut Workdir) -> Result<()> {
+    let proxy = DeadEnd::new()?;
+    workdir.set("HTTPS_PROXY", proxy.url()?);
+    workdir.command(binary).arg("install").run()?;
+    let outcome = demo::walk_through(cli, workdir);
+    ensure!(!proxy.was_used(), "{cli} tried to reach a registry");
+    outcome
+}
+
+/// A proxy that forwards nothing. Registries speak only HTTPS, so any request to one ends here.
+struct DeadEnd(TcpListener);
+
+impl DeadEnd {
+    fn new() -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        listener.set_nonblocking(true)?;
+        Ok(Self(listener))
+    }
+
+    fn url(&self) -> Result<String> {
+        Ok(format!("http://{}", self.0.local_addr()?))
+    }
+
+    fn was_used(&self) -> bool {
+        self.0.accept().is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpStream;
+
+    use super::*;
+
+    #[test]
+    fn the_proxy_notices_a_client_that_has_since_left() -> Result<()> {
+        let proxy = DeadEnd::new()?;
+        assert!(!proxy.was_used());
+        drop(TcpStream::connect(proxy.0.local_addr()?)?);
+        assert!(proxy.was_used());
+        Ok(())
+    }
+}

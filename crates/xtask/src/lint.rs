@@ -1,0 +1,102 @@
+//! Every check that needs no test to run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use harness::tools::{ACTIONLINT, OPENAPI_VALIDATOR, SHELLCHECK};
+
+use crate::shell::{self, PROVIDER, Run, cargo, command};
+
+/// The digest of each file that git does not ignore.
+type Snapshot = BTreeMap<String, String>;
+
+pub fn run() -> Result<()> {
+    // Taken first, because clippy too runs the generator.
+    let before = snapshot(harness::root())?;
+
+    cargo("fmt --all --check").run()?;
+    let shellcheck = SHELLCHECK.path()?;
+    command(&shellcheck).arg(".ci/run").run()?;
+    command(ACTIONLINT.path()?)
+        .arg("-shellcheck")
+        .arg(shellcheck)
+        .run()?;
+    command(OPENAPI_VALIDATOR.path()?)
+        .arg("openapi/cloider.yaml")
+        .run()?;
+    cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
+
+    shell::binary(&mut shell::debug_build(), PROVIDER)?;
+    let after = snapshot(harness::root())?;
+    let changed = differences(&before, &after);
+    ensure!(
+        changed.is_empty(),
+        "the build changed {changed:?}; review and commit the result"
+    );
+
+    let second_build = shell::artifacts(shell::debug_build().args(["--bin", PROVIDER]))?;
+    let stale = second_build.iter().filter(|artifact| !artifact.fresh);
+    let stale: BTreeSet<_> = stale.map(|artifact| &artifact.package_id).collect();
+    ensure!(
+        stale.is_empty(),
+        "a second build should do no work, but it built {stale:?}"
+    );
+    println!("\nA build changes no file, and a second build does no work.");
+    Ok(())
+}
+
+fn snapshot(checkout: &Path) -> Result<Snapshot> {
+    let names = command("git")
+        .current_dir(checkout)
+        .args([
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+        ])
+        .read()?;
+    // git also lists files that were deleted, which are rightly absent here.
+    let digest = |name| Some(harness::sha256(&fs::read(checkout.join(name)).ok()?));
+    Ok(names
+        .split('\0')
+        .filter_map(|name| Some((name.into(), digest(name)?)))
+        .collect())
+}
+
+fn differences<'a>(before: &'a Snapshot, after: &'a Snapshot) -> BTreeSet<&'a str> {
+    (before.keys().chain(after.keys()))
+        .filter(|name| before.get(*name) != after.get(*name))
+        .map(String::as_str)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changed_added_and_removed_files_are_noticed_but_not_ignored_ones() -> Result<()> {
+        let checkout = tempfile::tempdir()?;
+        let dir = checkout.path();
+        command("git")
+            .current_dir(dir)
+            .args(["init", "--quiet"])
+            .read()?;
+        for name in [".gitignore", "same", "changed", "removed"] {
+            fs::write(dir.join(name), "ignored")?;
+        }
+        let before = snapshot(dir)?;
+        for name in ["changed", "added", "ignored"] {
+            fs::write(dir.join(name), "new")?;
+        }
+        fs::remove_file(dir.join("removed"))?;
+        assert_eq!(
+            differences(&before, &snapshot(dir)?),
+            ["added", "changed", "removed"].into()
+        );
+        Ok(())
+    }
+}
