@@ -37,8 +37,8 @@ impl Builder {
         self
     }
 
-    /// Makes providers come from a real [`init`](Project::init), as they do for users. This is
-    /// slower, because the CLI then hashes the binaries at every command.
+    /// Makes providers come from a real [`init`](Project::init), and speak mutual TLS, as they
+    /// do for users. Every command then takes about three times as long.
     pub fn needs_init(self) -> Self {
         Self {
             needs_init: true,
@@ -58,14 +58,18 @@ impl Builder {
     fn build_on(self, api: Rc<Api>) -> Project {
         let mut workdir =
             Workdir::new(&api.url(), &api.sandbox.token()).expect("a temporary folder");
-        let install = if self.needs_init {
-            Workdir::mirror
+        let installed = if self.needs_init {
+            workdir.mirror(&self.plugins)
         } else {
-            Workdir::dev_overrides
+            // Mutual TLS at each of a command's launches takes half of the command's time.
+            workdir.set("TF_DISABLE_PLUGIN_TLS", "1");
+            workdir.dev_overrides(&self.plugins)
         };
-        install(&mut workdir, &self.plugins).expect("a mirror of the providers");
+        installed.expect("a mirror of the providers");
         for (name, value) in [
             ("TF_CLI_ARGS", "-no-color"),
+            // The CLIs are short-lived, so collecting their garbage early is wasted work.
+            ("GOGC", "400"),
             ("CLOIDER_REQUESTS_PER_SECOND", "100000"),
             ("CLOIDER_REQUESTS_PER_MINUTE", "1000000"),
         ] {

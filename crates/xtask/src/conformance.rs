@@ -117,7 +117,7 @@ mod tests {
         assert!(status < 300, "{cluster}");
         sandbox.clear_requests();
         let report = walk(&sandbox, &sandbox.token())?;
-        assert!(report.reached.contains("getCluster"), "{report}");
+        assert!(report.reached.contains("getClusterStatus"), "{report}");
         assert_eq!(sandbox.requests().len(), report.requests);
         assert!(
             sandbox
