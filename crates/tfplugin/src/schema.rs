@@ -133,11 +133,14 @@ pub struct Parameter {
 impl Block {
     /// The object type of this block's values.
     pub fn ty(&self) -> Type {
-        let blocks = self
-            .blocks
-            .iter()
-            .map(|nested| (nested.name.clone(), nested.nesting.of(nested.block.ty())));
+        let blocks = self.blocks.iter().map(|b| (b.name.clone(), b.ty()));
         Type::Object(fields(&self.attributes).chain(blocks).collect())
+    }
+}
+
+impl NestedBlock {
+    pub fn ty(&self) -> Type {
+        self.nesting.of(self.block.ty())
     }
 }
 

@@ -102,7 +102,7 @@ impl Value {
         match json {
             Json::Null => Self::Null,
             Json::Bool(flag) => Self::Bool(*flag),
-            Json::Number(number) => Self::from_json_number(number),
+            Json::Number(number) => Self::parse_number(&number.to_string()).unwrap_or_default(),
             Json::String(text) => Self::String(text.clone()),
             Json::Array(items) => items.iter().map(Self::from_json).collect(),
             Json::Object(entries) => entries
@@ -130,13 +130,18 @@ impl Value {
         }
     }
 
-    fn from_json_number(number: &serde_json::Number) -> Self {
-        // `f64` displays without an exponent or a trailing `.0`, as Terraform writes numbers.
-        let digits = match number.as_f64() {
-            Some(float) if number.is_f64() => float.to_string(),
-            _ => number.to_string(),
+    /// Reads a number, in the one spelling that equal numbers share.
+    pub(crate) fn parse_number(text: &str) -> Option<Self> {
+        let float = text.parse::<f64>().ok().filter(|float| !float.is_nan())?;
+        // Digits are kept as they are, since there may be more than an `f64` holds.
+        let digits = if float == 0.0 || text.contains(['e', 'E']) {
+            float.to_string()
+        } else if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.').to_owned()
+        } else {
+            text.to_owned()
         };
-        digits.parse().map_or(Self::Decimal(digits), Self::Int)
+        Some(digits.parse().map_or(Self::Decimal(digits), Self::Int))
     }
 }
 

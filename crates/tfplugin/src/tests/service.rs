@@ -1,0 +1,226 @@
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use futures::{FutureExt, TryStreamExt};
+use serde_json::{Value as Json, json};
+use tonic::Request;
+
+use super::stub::{self, SECRET, service};
+use super::value;
+use crate::service::Service;
+use crate::wire::provider_server::Provider;
+use crate::{Diagnostics, Value, codec, wire};
+
+/// Makes one call on the type `thing`.
+macro_rules! call {
+    ($service:expr, $method:ident, $message:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        #[allow(clippy::needless_update)]
+        let call = wire::$message { type_name: "thing".to_owned(), $($field $(: $value)?,)* ..Default::default() };
+        $service.clone().$method(Request::new(call)).await.unwrap().into_inner()
+    }};
+}
+
+fn encoded(json: Json) -> Option<wire::Encoded> {
+    let msgpack = codec::encode(
+        &stub::block().ty(),
+        value(json),
+        &mut Diagnostics::default(),
+    );
+    Some(wire::Encoded {
+        msgpack,
+        ..Default::default()
+    })
+}
+
+fn decoded(encoded: Option<wire::Encoded>) -> Value {
+    codec::decode(&stub::block().ty(), &encoded.unwrap().msgpack).unwrap()
+}
+
+fn only(diagnostics: &[wire::Diagnostic]) -> &str {
+    assert_eq!(diagnostics.len(), 1, "{diagnostics:?}");
+    &diagnostics[0].detail
+}
+
+async fn apply(service: &Arc<Service>, config: Json) -> wire::ApplyReply {
+    call!(
+        service,
+        apply_resource_change,
+        ApplyCall {
+            config: encoded(config),
+        }
+    )
+}
+
+async fn upgrade(version: i64, json: &str) -> wire::StateReply {
+    let stored = Some(wire::Stored { json: json.into() });
+    call!(
+        service().0,
+        upgrade_resource_state,
+        UpgradeCall { version, stored }
+    )
+}
+
+#[tokio::test]
+async fn a_panic_becomes_a_diagnostic_and_later_calls_work() {
+    let (service, _) = service();
+    let reply = apply(&service, json!({"name": "panic"})).await;
+    assert!(only(&reply.diagnostics).contains("out of cheese"));
+    assert_eq!(reply.diagnostics[0].severity(), wire::Severity::Error);
+    assert_eq!(apply(&service, json!({})).await.diagnostics, []);
+}
+
+#[tokio::test]
+async fn a_formatted_panic_message_is_withheld() {
+    let config = json!({"name": "panic with values", "password": "unregistered"});
+    let reply = apply(&service().0, config).await;
+    let detail = only(&reply.diagnostics);
+    assert!(detail.contains("withheld") && !detail.contains("unregistered"));
+}
+
+#[tokio::test]
+async fn an_apply_outlives_its_call_and_shutdown_waits_for_it() {
+    let (service, stub) = service();
+    assert!(
+        apply(&service, json!({"name": "wait"}))
+            .now_or_never()
+            .is_none()
+    );
+    tokio::task::yield_now().await;
+    assert_eq!(stub.applies_finished.load(Ordering::Relaxed), 0);
+    service.drain().await;
+    assert_eq!(stub.applies_finished.load(Ordering::Relaxed), 1);
+}
+
+#[tokio::test]
+async fn one_mistyped_attribute_does_not_lose_the_resource() {
+    let reply = apply(&service().0, json!({"id": "7", "name": "mistype"})).await;
+    assert!(only(&reply.diagnostics).starts_with("`size` must be a number, but is a string."));
+    assert_eq!(decoded(reply.state).get("id").as_str(), Some("7"));
+}
+
+#[tokio::test]
+async fn no_returned_state_holds_a_write_only_value() {
+    let (service, _) = service();
+    let config = json!({"token": SECRET, "rule": [{"token": SECRET}]});
+    let state = encoded(config.clone());
+    let states = [
+        upgrade(1, &config.to_string()).await.state,
+        apply(&service, config).await.state,
+        call!(
+            service,
+            plan_resource_change,
+            PlanCall {
+                config: state.clone(),
+            }
+        )
+        .planned,
+        call!(service, read_resource, ReadCall { state }).state,
+        call!(service, import_resource_state, ImportCall {})
+            .imported
+            .remove(0)
+            .state,
+    ];
+    for state in states.map(decoded) {
+        assert!(!state.is_null() && !format!("{state:?}").contains("hunter"));
+    }
+}
+
+#[tokio::test]
+async fn write_only_arguments_need_a_capable_client() {
+    for write_only in [false, true] {
+        let (service, _) = service();
+        let config = encoded(json!({"token": "?", "rule": [{}, {"token": "x"}]}));
+        let client = Some(wire::ClientFeatures { write_only });
+        let validated = call!(
+            service,
+            validate_resource_config,
+            ResourceConfig {
+                config: config.clone(),
+                client,
+            }
+        );
+        let planned = call!(service, plan_resource_change, PlanCall { config });
+        if write_only {
+            assert_eq!([validated.diagnostics, planned.diagnostics], [[], []]);
+        } else {
+            let refusal = "`rule[1].token` is write-only, which needs Terraform 1.11 or OpenTofu";
+            assert!(only(&validated.diagnostics).starts_with(refusal));
+            assert!(only(&planned.diagnostics).starts_with("`token` is write-only"));
+        }
+    }
+}
+
+#[tokio::test]
+async fn older_state_gains_and_loses_attributes() {
+    let reply = upgrade(0, r#"{"id": 7, "retired": {"a": [1]}}"#).await;
+    let expected = json!({
+        "id": "7", "name": null, "password": null, "token": null, "size": null, "members": null,
+        "rule": [],
+    });
+    assert_eq!(decoded(reply.state), value(expected));
+}
+
+#[tokio::test]
+async fn state_that_cannot_be_read_is_an_error() {
+    for (version, json, cause) in [
+        (2, "{}", "schema version 2"),
+        (1, "", "is not JSON"),
+        (1, "{", "malformed"),
+        (
+            1,
+            r#"{"rule": [{"name": []}]}"#,
+            "`rule[0].name` must be a string",
+        ),
+    ] {
+        let reply = upgrade(version, json).await;
+        assert!(only(&reply.diagnostics).contains(cause), "{reply:?}");
+    }
+}
+
+#[tokio::test]
+async fn only_the_schema_in_use_is_built_and_only_once() {
+    let (service, stub) = service();
+    apply(&service, json!({})).await;
+    apply(&service, json!({})).await;
+    assert_eq!(stub.schemas_built.load(Ordering::Relaxed), 1);
+}
+
+#[tokio::test]
+async fn diagnostics_and_function_errors_are_redacted() {
+    let (service, _) = service();
+    let configured = service
+        .clone()
+        .configure_provider(Request::new(Default::default()));
+    let diagnostics = configured.await.unwrap().into_inner().diagnostics;
+    assert_eq!(
+        (&*diagnostics[0].summary, only(&diagnostics)),
+        ("***", "bad ***")
+    );
+
+    let call = wire::FunctionCall {
+        name: "fail".to_owned(),
+        arguments: Vec::new(),
+    };
+    let reply = service.call_function(Request::new(call)).await.unwrap();
+    assert_eq!(reply.into_inner().failure.unwrap().text, "bad ***");
+}
+
+#[tokio::test]
+async fn an_action_streams_redacted_progress_and_then_its_end() {
+    let events = call!(service().0, invoke_action, TypedConfig {});
+    let events: Vec<_> = events.try_collect().await.unwrap();
+    let [progress, end] = events.try_into().unwrap();
+    assert_eq!(progress.progress.unwrap().message, "using ***");
+    assert!(only(&end.finished.unwrap().diagnostics).contains("out of cheese"));
+}
+
+#[tokio::test]
+async fn a_list_keeps_to_its_limit_and_keeps_its_warnings() {
+    let events = call!(service().0, list_resource, ListCall { limit: 2 });
+    let events: Vec<_> = events.try_collect().await.unwrap();
+    let seen: Vec<_> = events
+        .iter()
+        .map(|e| (&*e.display_name, e.diagnostics.len()))
+        .collect();
+    assert_eq!(seen, [("a", 1), ("b", 0)]);
+}
