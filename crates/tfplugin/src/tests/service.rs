@@ -224,3 +224,59 @@ async fn a_list_keeps_to_its_limit_and_keeps_its_warnings() {
         .collect();
     assert_eq!(seen, [("a", 1), ("b", 0)]);
 }
+
+#[tokio::test]
+async fn the_catalog_names_each_type_and_function() {
+    let (service, _) = service();
+    let nothing = || Request::new(wire::Nothing {});
+    let metadata = service
+        .clone()
+        .get_metadata(nothing())
+        .await
+        .unwrap()
+        .into_inner();
+    assert_eq!(
+        [&metadata.resources[0].name, &metadata.functions[0].name],
+        ["thing", "fail"]
+    );
+    let functions = service
+        .clone()
+        .get_functions(nothing())
+        .await
+        .unwrap()
+        .into_inner()
+        .functions;
+    assert_eq!(
+        functions["fail"].returns.as_ref().unwrap().type_json,
+        br#""string""#
+    );
+    let schemas = service
+        .get_provider_schema(nothing())
+        .await
+        .unwrap()
+        .into_inner();
+    assert_eq!(
+        (schemas.resources["thing"].version, schemas.functions),
+        (1, functions)
+    );
+}
+
+#[tokio::test]
+async fn unknown_types_and_moves_are_refused_with_a_remedy() {
+    let (service, _) = service();
+    let read = wire::ReadCall {
+        type_name: "other".to_owned(),
+        ..Default::default()
+    };
+    let reply = service
+        .clone()
+        .read_resource(Request::new(read))
+        .await
+        .unwrap();
+    assert!(only(&reply.get_ref().diagnostics).contains("no resource \"other\""));
+    let reply = service
+        .move_resource_state(Request::new(Default::default()))
+        .await
+        .unwrap();
+    assert!(only(&reply.get_ref().diagnostics).contains("`import` block"));
+}
