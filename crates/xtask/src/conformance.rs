@@ -110,13 +110,14 @@ mod tests {
     }
 
     #[test]
-    fn a_walk_sends_only_gets() -> Result<()> {
+    fn the_sandbox_conforms_and_gets_only_reads() -> Result<()> {
         let sandbox = Sandbox::new(Config::default());
         let request = json!({"cluster_name": "staging", "cluster_version": "1.34"});
         let (status, cluster) = sandbox.call("POST", "/clusters", request);
         assert!(status < 300, "{cluster}");
         sandbox.clear_requests();
         let report = walk(&sandbox, &sandbox.token())?;
+        assert!(report.passed(), "{report}");
         assert!(report.reached.contains("getClusterStatus"), "{report}");
         assert_eq!(sandbox.requests().len(), report.requests);
         assert!(

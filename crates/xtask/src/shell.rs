@@ -63,7 +63,7 @@ impl Run for Command {
 /// Leaves out the environment, which may hold a token, and the tail of a long list of arguments.
 fn describe(command: &Command) -> String {
     const SHOWN: usize = 12;
-    let program = Path::new(command.get_program()).file_stem();
+    let program = Path::new(command.get_program()).file_name();
     let args = command.get_args().take(SHOWN);
     let more = (command.get_args().len() > SHOWN).then_some(OsStr::new("..."));
     let words = program.into_iter().chain(args).chain(more);
