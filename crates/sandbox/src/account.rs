@@ -1,10 +1,17 @@
 //! Everything that one account holds, and the changes that await it.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::api::apps::{App, staging::Staged};
+use crate::api::buckets::{Bucket, keys::BucketKey};
 use crate::api::clusters::Cluster;
 use crate::api::databases::Database;
+use crate::api::domains::{Domain, targets::Target};
+use crate::api::registry::{Project, tokens::RegistryToken};
+use crate::ids::fingerprint;
 use crate::status::{Resource, Status, find_mut};
 
 /// Collections are oldest first. Deleted objects with a status stay, as `Terminated`.
@@ -17,6 +24,17 @@ pub struct Account {
     pub read_token: String,
     pub clusters: Vec<Cluster>,
     pub databases: Vec<Database>,
+    pub buckets: Vec<Bucket>,
+    pub bucket_keys: Vec<BucketKey>,
+    pub projects: Vec<Project>,
+    pub registry_tokens: Vec<RegistryToken>,
+    pub domains: BTreeMap<String, Domain>,
+    pub targets: Vec<Target>,
+    pub apps: Vec<App>,
+    /// By token.
+    pub staged: BTreeMap<String, Staged>,
+    /// The digests of `image:tag`s that have been moved.
+    pub moved_tags: BTreeMap<String, String>,
     /// Soonest first.
     pub transitions: Vec<Transition>,
 }
@@ -32,9 +50,27 @@ pub struct Transition {
 pub enum Change {
     Status(Status),
     Plan(String),
+    /// Of the app's build that is under way.
+    Build(Status),
+    RunFinished,
+    /// Until this, the object is busy.
+    Idle,
 }
 
 impl Account {
+    /// Hex digits that are always the same for this account and `topic`.
+    pub fn derive(&self, topic: &str, length: usize) -> String {
+        let mut digits = fingerprint(&format!("{} {topic}", self.write_token));
+        digits.truncate(length);
+        digits
+    }
+
+    pub fn is_busy(&self, id: &str) -> bool {
+        self.transitions
+            .iter()
+            .any(|next| next.id == id && matches!(next.change, Change::Idle))
+    }
+
     pub fn schedule(&mut self, at: Timestamp, id: &str, change: Change) {
         let place = self.transitions.partition_point(|other| other.at <= at);
         self.transitions.insert(
@@ -58,13 +94,22 @@ impl Account {
         fn among<'a>(objects: &'a mut [impl Resource], id: &str) -> Option<&'a mut Status> {
             find_mut(objects, id).map(Resource::status_mut)
         }
-        among(&mut self.clusters, id).or_else(|| among(&mut self.databases, id))
+        among(&mut self.clusters, id)
+            .or_else(|| among(&mut self.databases, id))
+            .or_else(|| among(&mut self.buckets, id))
+            .or_else(|| among(&mut self.bucket_keys, id))
+            .or_else(|| among(&mut self.projects, id))
+            .or_else(|| among(&mut self.registry_tokens, id))
+            .or_else(|| among(&mut self.apps, id))
     }
 
     pub fn apply_next_transition(&mut self) -> Option<()> {
-        let Transition { id, change, .. } = self.transitions.remove(0);
+        let Transition { at, id, change } = self.transitions.remove(0);
         match change {
             Change::Status(status) => *self.status_mut(&id)? = status,
+            Change::Build(status) => find_mut(&mut self.apps, &id)?.advance_build(status, at)?,
+            Change::RunFinished => find_mut(&mut self.projects, &id)?.finish_run(at)?,
+            Change::Idle => {}
             Change::Plan(plan) => find_mut(&mut self.databases, &id)?.shown.database_plan = plan,
         }
         Some(())

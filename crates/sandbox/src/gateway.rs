@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::header::{AUTHORIZATION, HeaderName, USER_AGENT};
+use http::header::{AUTHORIZATION, USER_AGENT};
 
 use crate::limiter::Budget;
 use crate::reply::Reply;
@@ -12,6 +12,7 @@ use crate::sandbox::State;
 use crate::service::{Request, Served};
 use crate::{
     AnsweredBy, Exchange, Fault, FaultKind, FaultRule, LogSize, RequestInfo, Sandbox, When, routes,
+    storage,
 };
 
 /// The connection ended with no answer.
@@ -46,7 +47,7 @@ impl Sandbox {
         };
         let fault = admission.as_ref().ok().cloned().flatten();
         pause(latency / 2, fault.as_ref(), When::Before).await;
-        let response = self.state().answer(&request, &http, admission);
+        let response = self.state().answer(&request, admission);
         pause(latency / 2, fault.as_ref(), When::After).await;
         if fault.is_some_and(|fault| fault.kind == FaultKind::Hang) {
             std::future::pending::<()>().await;
@@ -71,6 +72,9 @@ fn parse(http: &http::Request<Bytes>) -> Request<'_> {
             .get(AUTHORIZATION)
             .map(|value| value.as_bytes()),
         direct: false,
+        to_storage: whole.starts_with(storage::PREFIX),
+        uri: http.uri(),
+        headers: http.headers(),
     }
 }
 
@@ -122,12 +126,7 @@ impl State {
         }))
     }
 
-    fn answer(
-        &mut self,
-        request: &Request,
-        http: &http::Request<Bytes>,
-        admission: Admission,
-    ) -> Option<http::Response<Bytes>> {
+    fn answer(&mut self, request: &Request, admission: Admission) -> Option<http::Response<Bytes>> {
         let (answered_by, reply, took_effect, created) = match admission {
             Err(refusal) => (AnsweredBy::Limiter, Some(refusal), false, None),
             Ok(
@@ -142,7 +141,16 @@ impl State {
                     took_effect,
                     created,
                 } = self.service.serve(request);
-                (AnsweredBy::Api, Some(reply), took_effect, created)
+                (
+                    if request.to_storage {
+                        AnsweredBy::Storage
+                    } else {
+                        AnsweredBy::Api
+                    },
+                    Some(reply),
+                    took_effect,
+                    created,
+                )
             }
             Ok(Some(fault)) if fault.when == When::Before => {
                 (AnsweredBy::Fault, fault.distort(None), false, None)
@@ -164,22 +172,30 @@ impl State {
         let time = self.service.clock.now().into();
         if self.service.config.log != LogSize::Off || self.gateway.observer.is_some() {
             let sent = reply.as_ref();
+            // Files can be large.
+            let kept = |body: &[u8]| {
+                if request.to_storage {
+                    String::new()
+                } else {
+                    lossy(body)
+                }
+            };
             self.record(Exchange {
                 operation: request.operation(),
                 method: request.method.clone(),
                 path: request.path.to_owned(),
                 query: request.query.to_owned(),
-                request_body: lossy(request.body),
+                request_body: kept(request.body),
                 status: sent.map_or(0, |reply| reply.status),
                 content_type: sent
                     .map(|reply| reply.content_type.clone())
                     .unwrap_or_default(),
-                response_body: sent.map(|reply| lossy(&reply.body)).unwrap_or_default(),
+                response_body: sent.map(|reply| kept(&reply.body)).unwrap_or_default(),
                 answered_by,
                 took_effect,
                 created,
                 had_authorization: request.authorization.is_some(),
-                user_agent: header(http, USER_AGENT).to_owned(),
+                user_agent: request.header(USER_AGENT).to_owned(),
                 time,
             });
         }
@@ -199,19 +215,6 @@ impl State {
         log.push_back(exchange);
         log.drain(..log.len().saturating_sub(capacity));
     }
-}
-
-impl Request<'_> {
-    fn operation(&self) -> &'static str {
-        self.route.map_or("", |route| route.operation.id)
-    }
-}
-
-fn header(http: &http::Request<Bytes>, name: HeaderName) -> &str {
-    http.headers()
-        .get(name)
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default()
 }
 
 fn lossy(bytes: &[u8]) -> String {

@@ -1,6 +1,7 @@
 //! Ids and secrets, all drawn from one seed.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 pub const LOWER: &str = "abcdefghijklmnopqrstuvwxyz0123456789";
 pub const MIXED: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -37,4 +38,9 @@ impl Ids {
         self.state = random.get_seed();
         text
     }
+}
+
+/// 64 hex digits that depend only on `text`.
+pub fn fingerprint(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
 }

@@ -21,9 +21,12 @@ mod scenario;
 mod server;
 mod service;
 mod status;
+mod storage;
 mod store;
 mod world;
 
+pub use api::apps::AppActivity;
+pub use api::buckets::objects::StoredObject;
 pub use api::clusters::{ClusterService, ServicePort};
 pub use config::{Config, LogSize, Readings, S3Credentials, Verification};
 pub use error::Error;

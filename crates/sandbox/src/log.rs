@@ -14,6 +14,7 @@ pub struct Exchange {
     pub path: String,
     /// Without the `?`.
     pub query: String,
+    /// Neither body is kept of a request to a presigned URL.
     pub request_body: String,
     /// 0 when no answer was sent: a reset or a hang.
     pub status: u16,

@@ -128,6 +128,15 @@ pub fn refuse_if(condition: bool, message: impl AsRef<str>) -> Outcome<()> {
     }
 }
 
+/// A 400 about one field.
+pub fn reject_if(condition: bool, key: &str, message: impl AsRef<str>) -> Outcome<()> {
+    if condition {
+        Err(Reply::error(400, key, message))
+    } else {
+        Ok(())
+    }
+}
+
 /// Broken rules, gathered so that one answer reports them all.
 #[derive(Default)]
 pub struct Problems(BTreeMap<String, Vec<String>>);

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use http::Method;
 use percent_encoding::percent_decode_str;
 
-use crate::Error;
 use crate::api::{Handler, TABLE};
+use crate::{Error, storage};
 
 /// An operation of the API, as the OpenAPI document names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,11 @@ impl Route {
 }
 
 pub fn check_operation(name: &str) -> Result<(), Error> {
-    let known = || operations().map(|operation| operation.id);
+    let known = || {
+        operations()
+            .map(|operation| operation.id)
+            .chain([storage::UPLOAD, storage::DOWNLOAD])
+    };
     if known().any(|id| id == name) {
         return Ok(());
     }

@@ -1,5 +1,6 @@
 //! The handle through which a test or the command line drives a sandbox.
 
+use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -41,6 +42,7 @@ impl Sandbox {
             world,
             scenario: Scenario::default(),
             store: None,
+            address: (Ipv4Addr::LOCALHOST, 80).into(),
         };
         Self(Arc::new(Mutex::new(State {
             service,
@@ -106,6 +108,7 @@ impl Sandbox {
             body.to_string()
         };
         let authorization = format!("Bearer {token}");
+        let service = &mut self.state().service;
         let request = Request {
             method: &method,
             route: routes::find(&method, path),
@@ -114,8 +117,13 @@ impl Sandbox {
             body: body.as_bytes(),
             authorization: Some(authorization.as_bytes()),
             direct: true,
+            to_storage: false,
+            uri: &format!("http://{}", service.address)
+                .parse()
+                .unwrap_or_default(),
+            headers: &http::HeaderMap::new(),
         };
-        let reply = self.state().service.serve(&request).reply;
+        let reply = service.serve(&request).reply;
         let json = (reply.content_type == JSON)
             .then(|| serde_json::from_slice(&reply.body).ok())
             .flatten();

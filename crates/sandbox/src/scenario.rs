@@ -1,15 +1,21 @@
 //! Things that happen to an account which no request can cause.
 
 use crate::account::Account;
+use crate::api::apps::builds::Failure;
 use crate::api::clusters::ClusterService;
-use crate::status::{Status, find_mut};
-use crate::{Error, Sandbox};
+use crate::api::registry::artifacts::Artifact;
+use crate::status::{Status, find, find_mut};
+use crate::{AppActivity, Error, Sandbox, StoredObject};
 
 /// Mishaps that await their request. Each strikes once.
 #[derive(Default)]
 pub struct Scenario {
     pub create_fails: bool,
     pub resize_fails: bool,
+    pub build_fails: Option<Failure>,
+    pub app_env_fails: bool,
+    pub app_start_fails: bool,
+    pub staging_fails: Option<String>,
 }
 
 impl Sandbox {
@@ -21,6 +27,29 @@ impl Sandbox {
     /// The next resize ends `Ready` on the old plan.
     pub fn fail_next_resize(&self) {
         self.state().service.scenario.resize_fails = true;
+    }
+
+    /// The next build, or retry of one, ends `Failed` with this message and log.
+    pub fn fail_next_build(&self, message: &str, log: &str) {
+        self.state().service.scenario.build_fails = Some(Failure {
+            message: message.to_owned(),
+            log: log.to_owned(),
+        });
+    }
+
+    /// The next `createApp` loses the runtime variables, and answers 200 with `env_error`.
+    pub fn fail_next_app_env(&self) {
+        self.state().service.scenario.app_env_fails = true;
+    }
+
+    /// The next `createApp` leaves a `Failed` app with no build, and answers 400 with its id in `data`.
+    pub fn fail_next_app_start(&self) {
+        self.state().service.scenario.app_start_fails = true;
+    }
+
+    /// The next staged source ends `Unavailable` with this message.
+    pub fn fail_next_staging(&self, message: &str) {
+        self.state().service.scenario.staging_fails = Some(message.to_owned());
     }
 
     /// Sets the status of an object with a `hashed_id` to any word, and keeps it there.
@@ -36,6 +65,7 @@ impl Sandbox {
             let services = &mut find_mut(&mut account.clusters, cluster)?.services;
             services.retain(|other| !other.is(&service.namespace, &service.service));
             services.push(service);
+            account.follow_load_balancers();
             Some(())
         })
     }
@@ -58,6 +88,90 @@ impl Sandbox {
         self.edit(database, |account| {
             find_mut(&mut account.databases, database).map(|found| found.ca_generation += 1)
         })
+    }
+
+    /// Points a tag of an outside image at a new digest, which it returns.
+    pub fn move_image_tag(&self, image: &str, tag: &str) -> String {
+        let digest = self.new_digest();
+        self.state().service.world.accounts[0]
+            .moved_tags
+            .insert(format!("{image}:{tag}"), digest.clone());
+        digest
+    }
+
+    /// Pushes a new image to a registry project, and returns its digest.
+    pub fn push_artifact(
+        &self,
+        project: &str,
+        repository: &str,
+        tags: &[&str],
+    ) -> Result<String, Error> {
+        let (digest, pushed_at) = (self.new_digest(), self.state().service.clock.now());
+        let tags = tags.iter().map(ToString::to_string).collect();
+        let artifact = Artifact {
+            repository: repository.to_owned(),
+            digest: digest.clone(),
+            tags,
+            pushed_at,
+        };
+        self.edit(project, |account| {
+            find_mut(&mut account.projects, project).map(|found| found.push(artifact))
+        })?;
+        Ok(digest)
+    }
+
+    /// Gives a bucket lifecycle rules that were made through S3 and that the API cannot show.
+    pub fn add_unsupported_lifecycle_rules(&self, bucket: &str, count: u32) -> Result<(), Error> {
+        self.edit(bucket, |account| {
+            find_mut(&mut account.buckets, bucket).map(|found| found.unsupported_rules += count)
+        })
+    }
+
+    /// An uploaded file.
+    pub fn object(&self, bucket: &str, key: &str) -> Option<StoredObject> {
+        self.edit(bucket, |account| {
+            find(&account.buckets, bucket)?.objects.get(key).cloned()
+        })
+        .ok()
+    }
+
+    /// Writes a file as an S3 client would.
+    pub fn put_object(
+        &self,
+        bucket: &str,
+        key: &str,
+        bytes: &[u8],
+        content_type: &str,
+    ) -> Result<(), Error> {
+        let last_modified = self.state().service.clock.now();
+        let object = StoredObject {
+            bytes: bytes.to_vec().into(),
+            content_type: content_type.to_owned(),
+            last_modified,
+        };
+        self.edit(bucket, |account| {
+            find_mut(&mut account.buckets, bucket).map(|found| found.put(key.to_owned(), object))
+        })
+    }
+
+    pub fn app_activity(&self, app: &str) -> Result<AppActivity, Error> {
+        self.edit(app, |account| {
+            find(&account.apps, app).map(|found| found.activity)
+        })
+    }
+
+    /// The password with which an app pulls its image, which the API never returns.
+    pub fn registry_password(&self, app: &str) -> Result<String, Error> {
+        self.edit(app, |account| {
+            find(&account.apps, app).map(|found| found.registry_password.clone())
+        })
+    }
+
+    fn new_digest(&self) -> String {
+        format!(
+            "sha256:{}",
+            self.state().service.world.ids.text("0123456789abcdef", 64)
+        )
     }
 
     /// Reads or changes the first account; `None` from `action` means that `id` is unknown.

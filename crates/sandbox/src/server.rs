@@ -63,6 +63,7 @@ impl Sandbox {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
+        self.state().service.address = address;
         let sandbox = self.clone();
         let listener = {
             let _inside = runtime.enter();

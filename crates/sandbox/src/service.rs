@@ -1,6 +1,8 @@
 //! The API behind the gateway: authentication, dispatch and the finish of answers.
 
-use http::Method;
+use std::net::SocketAddr;
+
+use http::{HeaderMap, HeaderName, Method, Uri};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -10,6 +12,7 @@ use crate::clock::Clock;
 use crate::reply::{JSON, Outcome, Reply, TEXT, not_found};
 use crate::routes::Route;
 use crate::scenario::Scenario;
+use crate::storage;
 use crate::store::Store;
 use crate::world::World;
 
@@ -19,6 +22,8 @@ pub struct Service {
     pub world: World,
     pub scenario: Scenario,
     pub store: Option<Store>,
+    /// Where the newest server listens.
+    pub address: SocketAddr,
 }
 
 pub struct Request<'a> {
@@ -30,6 +35,43 @@ pub struct Request<'a> {
     pub authorization: Option<&'a [u8]>,
     /// From the dashboard, which sees neither lag nor the readings that reshape a body.
     pub direct: bool,
+    pub to_storage: bool,
+    pub uri: &'a Uri,
+    pub headers: &'a HeaderMap,
+}
+
+impl Request<'_> {
+    pub fn operation(&self) -> &'static str {
+        match self.route {
+            Some(route) => route.operation.id,
+            None if !self.to_storage => "",
+            None if self.method == Method::PUT => storage::UPLOAD,
+            None => storage::DOWNLOAD,
+        }
+    }
+
+    /// Empty when absent.
+    pub fn header(&self, name: HeaderName) -> &str {
+        self.headers
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default()
+    }
+
+    /// The scheme and host under which the client reached the sandbox.
+    pub fn origin(&self) -> String {
+        let host = self
+            .uri
+            .authority()
+            .map_or(self.header(http::header::HOST), |authority| {
+                authority.as_str()
+            });
+        format!(
+            "{}://{}",
+            self.uri.scheme_str().unwrap_or("http"),
+            if host.is_empty() { "127.0.0.1" } else { host }
+        )
+    }
 }
 
 pub struct Served {
@@ -63,7 +105,7 @@ impl Service {
         {
             served.reply = reply;
         }
-        if !request.direct {
+        if !request.direct && !request.to_storage {
             self.reshape(&mut served.reply);
         }
         served
@@ -79,6 +121,10 @@ impl Service {
     }
 
     fn dispatch(&mut self, request: &Request) -> Outcome<Served> {
+        if request.to_storage {
+            let now = self.catch_up();
+            return storage::serve(&mut self.world.accounts, request, now);
+        }
         let route = request.route.ok_or_else(not_found)?;
         let (index, read_only) = self.authenticate(request.authorization)?;
         let writes = request.method != Method::GET && request.method != Method::HEAD;

@@ -49,6 +49,7 @@ impl World {
                 account.apply_next_transition();
             }
             history.forget(now, list_lag);
+            account.drop_unverified_domains(now);
         }
     }
 

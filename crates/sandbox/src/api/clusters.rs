@@ -28,6 +28,14 @@ pub struct Cluster {
 }
 resource!(Cluster);
 
+impl Cluster {
+    pub fn load_balancer(&self, namespace: &str, name: &str) -> Option<&ClusterService> {
+        self.services
+            .iter()
+            .find(|service| service.is(namespace, name) && service.kind == "LoadBalancer")
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shown {
     hashed_id: String,
@@ -228,7 +236,8 @@ pub fn resume(call: &mut Call) -> Outcome {
 }
 
 pub fn delete(call: &mut Call) -> Outcome {
-    writable(call)?;
+    writable(call)?.services.clear();
+    call.account.follow_load_balancers();
     call.terminate();
     list(call)
 }

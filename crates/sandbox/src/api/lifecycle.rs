@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::Call;
 use crate::account::Change;
 use crate::clock::after;
-use crate::reply::{Outcome, Reply, not_found};
+use crate::reply::{Outcome, Reply, not_found, refuse_if};
 use crate::status::{Resource, Status};
 
 impl Call<'_> {
@@ -56,6 +56,28 @@ impl Call<'_> {
         self.transition(id, &[Status::Creating, Status::Starting, end]);
     }
 
+    /// Provisions a bucket or a registry project.
+    pub fn provision_storage(&mut self, id: &str) {
+        let end = self.created_status();
+        self.transition(id, &[Status::Creating, end]);
+        self.occupy(id);
+    }
+
+    /// Claims the bucket or project in the path for a write, unless an earlier one still has it.
+    pub fn begin_change(&mut self, noun: &str) -> Outcome<()> {
+        refuse_if(
+            self.account.is_busy(self.id()),
+            format!("Another change to this {noun} is in progress, try again in a moment!"),
+        )?;
+        self.occupy(self.id());
+        Ok(())
+    }
+
+    fn occupy(&mut self, id: &str) {
+        self.account
+            .schedule(after(self.now, self.config.busy_time), id, Change::Idle);
+    }
+
     pub fn pause(&mut self) {
         self.transition(self.id(), &[Status::Pausing, Status::Paused]);
     }
@@ -96,4 +118,16 @@ impl Call<'_> {
         }
         Ok(())
     }
+}
+
+/// Refuses to delete a bucket or project that is coming or going.
+pub fn deletable(status: &Status, noun: &str) -> Outcome<()> {
+    refuse_if(
+        *status == Status::Creating,
+        format!("This {noun} is still being created!"),
+    )?;
+    refuse_if(
+        *status == Status::Terminating,
+        format!("This {noun} is already being deleted!"),
+    )
 }

@@ -78,3 +78,41 @@ pub fn free_label<'a>(name: &str, taken: impl Iterator<Item = &'a String>) -> St
     }
     label
 }
+
+/// Checks the name of a bucket or project against the rules of both, and against its `own_rules`.
+pub fn check_global_name(
+    name: &str,
+    key: &str,
+    noun: &str,
+    own_rules: &[(bool, &str)],
+    problems: &mut Problems,
+) {
+    if name.is_empty() {
+        return problems.add(key, format!("{noun} must not be empty"));
+    }
+    let foreign = !consists_of(name, "-") || name.contains(char::is_uppercase);
+    problems.add_if(
+        name.len() < 3,
+        key,
+        format!("{noun} must be at least 3 characters"),
+    );
+    problems.add_if(
+        name.len() > 63,
+        key,
+        format!("{noun} must not exceed 63 characters"),
+    );
+    problems.add_if(
+        foreign,
+        key,
+        format!("{noun} can only have lowercase letters, numbers and \"-\""),
+    );
+    for (broken, message) in own_rules {
+        problems.add_if(*broken, key, *message);
+    }
+}
+
+/// Whether `text` has only ASCII letters, digits and these `extra` characters.
+pub fn consists_of(text: &str, extra: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || extra.contains(c))
+}

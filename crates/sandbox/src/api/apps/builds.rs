@@ -1,0 +1,266 @@
+//! Builds, which are an app's versions. The app's status copies that of the one under way.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{App, app, change, git, no_app};
+use crate::account::Change;
+use crate::api::Call;
+use crate::ids::fingerprint;
+use crate::reply::{Outcome, Reply, ok, refuse_if, text};
+use crate::status::{Status, find, find_mut};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Build {
+    pub shown: Shown,
+    /// The tag or branch.
+    revision: String,
+    builder: String,
+    /// The reference of the image that it runs, or will.
+    image: String,
+    failure: Option<Failure>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Shown {
+    pub hashed_id: String,
+    pub status: Status,
+    pub version: String,
+    attempt: u32,
+    source_filename: String,
+    source_size: u64,
+    uploaded: bool,
+    commit_sha: String,
+    commit_message: String,
+    source_image: String,
+    image_ref: String,
+    message: String,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
+    created_at: Timestamp,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub message: String,
+    pub log: String,
+}
+
+/// What a new build is made from.
+pub enum Of {
+    /// Whatever the app's tag or branch points at now.
+    CurrentSource,
+    /// The commit of the version that is running.
+    LiveSource,
+}
+
+impl App {
+    /// Moves the build that is under way, if any, to `status`.
+    pub fn advance_build(&mut self, status: Status, now: Timestamp) -> Option<()> {
+        let index = self
+            .builds
+            .iter()
+            .position(|build| build.shown.status.is_transitional())?;
+        match status {
+            Status::Ready => self.go_live(index, now),
+            Status::Failed if self.is_deployed() => self.shown.status = Status::Ready,
+            Status::Canceled => {}
+            _ => self.shown.status = status.clone(),
+        }
+        let Build {
+            shown,
+            image,
+            failure,
+            ..
+        } = &mut self.builds[index];
+        if !matches!(status, Status::Pending | Status::Queued) {
+            shown.started_at.get_or_insert(now);
+        }
+        if status == Status::Deploying {
+            shown.image_ref = image.clone();
+        }
+        if let Some(failure) = failure.as_ref().filter(|_| status == Status::Failed) {
+            shown.message = failure.message.clone();
+        }
+        shown.finished_at = (!status.is_transitional()).then_some(now);
+        shown.status = status;
+        Some(())
+    }
+
+    fn go_live(&mut self, index: usize, now: Timestamp) {
+        for earlier in self
+            .builds
+            .iter_mut()
+            .filter(|build| build.shown.status == Status::Ready)
+        {
+            earlier.shown.status = Status::Superseded;
+        }
+        let (
+            app,
+            Build {
+                shown,
+                builder,
+                image,
+                ..
+            },
+        ) = (&mut self.shown, self.builds[index].clone());
+        app.status = Status::Ready;
+        app.builder = builder;
+        app.image_ref = image;
+        app.version = shown.version;
+        (app.source_filename, app.source_size, app.uploaded) =
+            (shown.source_filename, shown.source_size, shown.uploaded);
+        self.rolled_out_at = now;
+    }
+
+    fn live_build(&self) -> Option<&Build> {
+        self.builds
+            .iter()
+            .find(|build| build.shown.status == Status::Ready)
+    }
+}
+
+/// Adds a build to an app and sets it going.
+pub fn start(call: &mut Call, id: &str, of: Of) -> Outcome<Shown> {
+    let (hashed_id, registry) = (call.ids.hashed_id(), call.apps_project());
+    let app = find(&call.account.apps, id).ok_or_else(no_app)?;
+    let source = &app.shown.source;
+    let mut build = Build::default();
+    if source.is_image() {
+        build.revision = source.image_tag.clone();
+        build.image = call
+            .account
+            .image_reference(&source.image, &source.image_tag);
+        build.shown.source_image = format!("{}:{}", source.image, source.image_tag);
+        build.shown.image_ref = build.image.clone();
+    } else {
+        let live = app.live_build().filter(|_| matches!(of, Of::LiveSource));
+        build.revision = live
+            .map_or(&source.repo_branch, |live| &live.revision)
+            .clone();
+        build.builder =
+            git::builder(&source.repo_full_name, &app.shown.settings.start_command).to_owned();
+        build.image = format!("{registry}/{id}@sha256:{}", fingerprint(&hashed_id));
+        (build.shown.commit_sha, build.shown.commit_message) =
+            git::head(&source.repo_full_name, &build.revision);
+        build.shown.source_filename = format!("{}.zip", build.shown.commit_sha);
+        (build.shown.source_size, build.shown.uploaded) = (48 << 10, true);
+    }
+    let first = if source.is_image() {
+        Status::Queued
+    } else {
+        Status::Pending
+    };
+    let index = app.builds.len();
+    build.shown = Shown {
+        hashed_id,
+        version: (index + 1).to_string(),
+        created_at: call.now,
+        ..build.shown
+    };
+    find_mut(&mut call.account.apps, id)
+        .ok_or_else(no_app)?
+        .builds
+        .push(build);
+    attempt(call, id, index, first)
+}
+
+fn attempt(call: &mut Call, id: &str, index: usize, first: Status) -> Outcome<Shown> {
+    call.account.override_status(id, first.clone());
+    let app = find_mut(&mut call.account.apps, id).ok_or_else(no_app)?;
+    app.activity.builds += 1;
+    let build = &mut app.builds[index];
+    build.failure = call
+        .scenario
+        .build_fails
+        .take()
+        .or_else(|| inherent_failure(&build.revision));
+    let shown = &mut build.shown;
+    (shown.message, shown.started_at, shown.finished_at) = Default::default();
+    shown.attempt += 1;
+    shown.status = first;
+    let shown = shown.clone();
+
+    let steps: &[Status] = match build.failure {
+        Some(_) => &[Status::Queued, Status::Building, Status::Failed],
+        None => &[
+            Status::Queued,
+            Status::Building,
+            Status::Deploying,
+            Status::Starting,
+            Status::Ready,
+        ],
+    };
+    for (at, step) in call.spread(call.now, steps.len()).into_iter().zip(steps) {
+        call.account.schedule(at, id, Change::Build(step.clone()));
+    }
+    Ok(shown)
+}
+
+fn inherent_failure(revision: &str) -> Option<Failure> {
+    let (message, log) = match revision {
+        "broken" => (
+            "The app started and then stopped",
+            "Starting the app\n--- app output ---\nerror: this version is broken\n",
+        ),
+        git::MISSING => (
+            "The source could not be fetched",
+            "error: the branch does not exist\n",
+        ),
+        _ => return None,
+    };
+    Some(Failure {
+        message: message.to_owned(),
+        log: log.to_owned(),
+    })
+}
+
+pub fn list(call: &mut Call) -> Outcome {
+    ok(app(call)?
+        .builds
+        .iter()
+        .rev()
+        .map(|build| &build.shown)
+        .collect::<Vec<_>>())
+}
+
+/// The build in the path, and its position.
+fn named_in_path<'a>(call: &'a Call) -> Outcome<(usize, &'a Build)> {
+    let found = app(call)?
+        .builds
+        .iter()
+        .enumerate()
+        .find(|(_, build)| build.shown.hashed_id == call.parameter(1));
+    found.ok_or_else(|| Reply::error(404, "_", "Build not found!"))
+}
+
+pub fn log(call: &mut Call) -> Outcome {
+    let (_, Build { shown, failure, .. }) = named_in_path(call)?;
+    match (&shown.status, failure) {
+        (Status::Failed, Some(failure)) => text(&failure.log),
+        (Status::Ready | Status::Superseded, _) => {
+            text(format!("Version {} is live\n", shown.version))
+        }
+        _ => text(""),
+    }
+}
+
+pub fn retry(call: &mut Call) -> Outcome {
+    let (index, build) = named_in_path(call)?;
+    refuse_if(
+        build.shown.status != Status::Failed,
+        "Only a failed build can be retried!",
+    )?;
+    app(call)?.check_deployable(
+        "This app is already building, wait for that build to finish before retrying!",
+    )?;
+    change(call)?;
+    ok(attempt(call, call.id(), index, Status::Queued)?)
+}
+
+/// Builds the app in the path from its current source, and makes that build the call's creation.
+pub fn deploy(call: &mut Call) -> Outcome<Shown> {
+    let build = start(call, call.id(), Of::CurrentSource)?;
+    call.created = Some(build.hashed_id.clone());
+    Ok(build)
+}

@@ -1,0 +1,244 @@
+//! Git connections, and the apps that are built from their repositories.
+//!
+//! Every account is connected to each provider, and sees the same few repositories there.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::staging::Staged;
+use super::{App, Source, app, builds, change};
+use crate::account::Change;
+use crate::api::Call;
+use crate::clock::after;
+use crate::ids::fingerprint;
+use crate::reply::{Outcome, Reply, not_found, ok, refuse_if, reject_if};
+
+/// The one branch that no repository has.
+pub const MISSING: &str = "missing";
+const OWNER: &str = "acme";
+const NO_BRANCH: &str = "Pick a branch to deploy from.";
+
+struct Provider {
+    slug: &'static str,
+    name: &'static str,
+    url: &'static str,
+}
+
+#[rustfmt::skip]
+static PROVIDERS: [Provider; 3] = [
+    Provider { slug: "github", name: "GitHub", url: "https://github.com" },
+    Provider { slug: "gitlab", name: "GitLab", url: "https://gitlab.com" },
+    Provider { slug: "bitbucket", name: "Bitbucket", url: "https://bitbucket.org" },
+];
+
+struct Repository {
+    id: i64,
+    name: &'static str,
+    language: &'static str,
+    builder: &'static str,
+}
+
+#[rustfmt::skip]
+static REPOSITORIES: [Repository; 4] = [
+    Repository { id: 101, name: "api", language: "Go", builder: "dockerfile" },
+    Repository { id: 102, name: "web", language: "JavaScript", builder: "buildpacks" },
+    Repository { id: 103, name: "worker", language: "Python", builder: "buildpacks" },
+    Repository { id: 104, name: "docs", language: "HTML", builder: "static" },
+];
+
+impl Repository {
+    fn named(full_name: &str) -> Option<&'static Self> {
+        REPOSITORIES
+            .iter()
+            .find(|repository| repository.full_name() == full_name)
+    }
+
+    fn full_name(&self) -> String {
+        format!("{OWNER}/{}", self.name)
+    }
+
+    fn url(&self, provider: &Provider) -> String {
+        format!("{}/{}", provider.url, self.full_name())
+    }
+}
+
+impl Provider {
+    fn named(slug: &str) -> Outcome<&'static Self> {
+        PROVIDERS
+            .iter()
+            .find(|provider| provider.slug == slug)
+            .ok_or_else(not_found)
+    }
+
+    fn connection(&self, call: &Call) -> String {
+        call.account.derive(self.slug, 10)
+    }
+
+    fn check_connection(&self, call: &Call, id: &str) -> Outcome<()> {
+        let message = format!(
+            "This {} connection is no longer available, reconnect it!",
+            self.name
+        );
+        if id == self.connection(call) {
+            Ok(())
+        } else {
+            Err(Reply::error(404, "_", message))
+        }
+    }
+}
+
+/// A start command moves a static site to buildpacks.
+pub fn builder(repository: &str, start_command: &str) -> &'static str {
+    let detected = Repository::named(repository).map(|repository| repository.builder);
+    detected
+        .filter(|builder| *builder != "static" || start_command.is_empty())
+        .unwrap_or("buildpacks")
+}
+
+/// The hash and message of a branch's newest commit.
+pub fn head(repository: &str, branch: &str) -> (String, String) {
+    (
+        fingerprint(&format!("{repository} {branch}"))[..40].to_owned(),
+        format!("Work on {branch}"),
+    )
+}
+
+pub fn connections(call: &mut Call) -> Outcome {
+    let provider = Provider::named(call.id())?;
+    let connection = json!({
+        "hashed_id": provider.connection(call),
+        "provider": provider.name,
+        "account_login": OWNER,
+        "account_type": "Organization",
+        "avatar_url": "",
+        "suspended_at": null,
+        "created_at": call.account.created_at,
+    });
+    ok(json!({ "configured": true, "install_url": provider.url, "installations": [connection] }))
+}
+
+pub fn repositories(call: &mut Call) -> Outcome {
+    let provider = Provider::named(call.id())?;
+    provider.check_connection(call, call.parameter(1))?;
+    let repositories = REPOSITORIES.iter().map(|repository| {
+        json!({
+            "id": repository.id,
+            "name": repository.name,
+            "full_name": repository.full_name(),
+            "html_url": repository.url(provider),
+            "default_branch": "main",
+            "language": repository.language,
+            "private": true,
+            "pushed_at": call.account.created_at,
+        })
+    });
+    ok(json!({ "truncated": false, "repos": repositories.collect::<Vec<_>>() }))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Import {
+    installation_hashed_id: String,
+    repo_full_name: String,
+    project_id: i64,
+    branch: String,
+}
+
+pub fn stage(call: &mut Call) -> Outcome {
+    let provider = Provider::named(call.request.path.rsplit('/').next().unwrap_or_default())?;
+    let Import {
+        installation_hashed_id,
+        repo_full_name,
+        project_id,
+        branch,
+    } = call.body()?;
+    let repository = if provider.slug == "gitlab" {
+        reject_if(project_id <= 0, "source", "Pick a project to import.")?;
+        REPOSITORIES
+            .iter()
+            .find(|repository| repository.id == project_id)
+    } else {
+        let readable = repo_full_name
+            .split('/')
+            .map(str::is_empty)
+            .eq([false, false]);
+        reject_if(
+            !readable,
+            "source",
+            "That repository name is not one we can read.",
+        )?;
+        Repository::named(&repo_full_name)
+    };
+    reject_if(branch.is_empty(), "source", NO_BRANCH)?;
+    provider.check_connection(call, &installation_hashed_id)?;
+
+    let token = call.stage(match repository.filter(|_| branch != MISSING) {
+        Some(repository) => fetched(provider, repository, branch),
+        None => Staged {
+            unavailable: Some("The repository or its branch could not be found.".to_owned()),
+            ..Staged::default()
+        },
+    });
+    call.account.schedule(
+        after(call.now, call.config.provisioning_time / 4),
+        &token,
+        Change::Idle,
+    );
+    ok(json!({ "token": token }))
+}
+
+fn fetched(provider: &Provider, repository: &Repository, branch: String) -> Staged {
+    let (repo_full_name, repo_url) = (repository.full_name(), repository.url(provider));
+    let (commit_sha, commit_message) = head(&repo_full_name, &branch);
+    let git = json!({
+        "provider": provider.name,
+        "repo_full_name": repo_full_name,
+        "repo_url": repo_url,
+        "branch": branch,
+        "commit_sha": commit_sha,
+        "commit_message": commit_message,
+    });
+    let argument: Option<Value> =
+        (repository.builder == "dockerfile").then(|| json!({ "name": "VERSION", "default": null }));
+    let source = Source {
+        language: repository.language.to_owned(),
+        git_provider: provider.name.to_owned(),
+        repo_full_name,
+        repo_url,
+        repo_branch: branch,
+        auto_deploy: true,
+        git_connected: true,
+        dockerfile_args: argument.into_iter().collect(),
+        ..Source::default()
+    };
+    Staged {
+        source,
+        details: json!({ "app_name": repository.name, "port": 8080, "git": git }),
+        ..Staged::default()
+    }
+}
+
+fn git_app<'a>(call: &'a Call) -> Outcome<&'a App> {
+    let app = app(call)?;
+    refuse_if(
+        app.shown.source.is_image(),
+        "This app was not created from a repository.",
+    )?;
+    Ok(app)
+}
+
+pub fn set(call: &mut Call) -> Outcome {
+    git_app(call)?;
+    let (branch, auto_deploy): (String, _) = (call.field("branch")?, call.field("auto_deploy")?);
+    reject_if(branch.is_empty(), "branch", NO_BRANCH)?;
+    let source = &mut change(call)?.shown.source;
+    (source.repo_branch, source.auto_deploy) = (branch, auto_deploy);
+    Ok(Reply::empty(200))
+}
+
+pub fn deploy(call: &mut Call) -> Outcome {
+    git_app(call)?
+        .check_deployable("This app is already building, wait for that build to finish!")?;
+    change(call)?;
+    ok(builds::deploy(call)?)
+}

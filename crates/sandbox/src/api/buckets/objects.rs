@@ -1,0 +1,181 @@
+//! The files in a bucket. Their bytes travel through presigned URLs.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Bucket;
+use crate::api::Call;
+use crate::reply::{Outcome, Reply, ok, refuse_if};
+use crate::status::{Status, find_mut};
+use crate::storage::Grant;
+
+const PAGE: usize = 200;
+
+/// An uploaded file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredObject {
+    #[serde(with = "base64_text")]
+    pub bytes: Bytes,
+    pub content_type: String,
+    pub last_modified: Timestamp,
+}
+
+mod base64_text {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use bytes::Bytes;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &Bytes, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Bytes, D::Error> {
+        BASE64_STANDARD
+            .decode(String::deserialize(from)?)
+            .map(Bytes::from)
+            .map_err(D::Error::custom)
+    }
+}
+
+impl Bucket {
+    pub fn put(&mut self, key: String, object: StoredObject) {
+        let now = object.last_modified;
+        self.objects.insert(key, object);
+        self.sample_size(now);
+    }
+
+    fn sample_size(&mut self, now: Timestamp) {
+        self.shown.size_bytes = self.objects.values().map(|object| object.bytes.len()).sum();
+        self.shown.size_sampled_at = Some(now);
+    }
+}
+
+fn browsable<'a>(call: &'a mut Call) -> Outcome<&'a mut Bucket> {
+    let id = call.id();
+    let bucket = find_mut(&mut call.account.buckets, id)
+        .ok_or_else(|| Reply::error(404, "_", "Bucket not found!"))?;
+    if bucket.shown.status == Status::Ready {
+        Ok(bucket)
+    } else {
+        Err(Reply::error(409, "_", "The bucket isn't ready!"))
+    }
+}
+
+fn is_key(key: &str) -> bool {
+    (1..=1024).contains(&key.len()) && !key.starts_with('/') && !key.contains("//")
+}
+
+fn is_folder(prefix: &str) -> bool {
+    is_key(prefix) && prefix.ends_with('/')
+}
+
+/// One level. A page's token is the last name on it, in hex.
+pub fn list(call: &mut Call) -> Outcome {
+    let (prefix, token) = (call.query("prefix"), call.query("token"));
+    let bucket = browsable(call)?;
+    refuse_if(!prefix.is_empty() && !is_folder(&prefix), "Invalid folder!")?;
+    let mut level = BTreeMap::new();
+    for (key, object) in &bucket.objects {
+        if let Some(name) = key
+            .strip_prefix(&prefix)
+            .and_then(|rest| rest.split_inclusive('/').next())
+        {
+            level.insert(name, object);
+        }
+    }
+    let hex = |name: &str| {
+        name.bytes()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>()
+    };
+    let rest: Vec<_> = level
+        .into_iter()
+        .skip_while(|(name, _)| hex(name) <= token)
+        .collect();
+    let next_token = if rest.len() > PAGE {
+        hex(rest[PAGE - 1].0)
+    } else {
+        String::new()
+    };
+    let (mut folders, mut objects) = (Vec::new(), Vec::new());
+    for (name, object) in rest.into_iter().take(PAGE) {
+        let key = format!("{prefix}{name}");
+        match name.strip_suffix('/') {
+            Some(name) => folders.push(json!({ "prefix": key, "name": name })),
+            None => objects.push(json!({ "key": key, "name": name, "size": object.bytes.len(), "last_modified": object.last_modified })),
+        }
+    }
+    ok(
+        json!({ "prefix": prefix, "folders": folders, "objects": objects, "next_token": next_token }),
+    )
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Upload {
+    key: String,
+    size: u64,
+    content_type: String,
+}
+
+pub fn start_upload(call: &mut Call) -> Outcome {
+    browsable(call)?;
+    let Upload {
+        key,
+        size,
+        content_type,
+    } = call.body()?;
+    refuse_if(!is_key(&key) || key.ends_with('/'), "Invalid file name!")?;
+    refuse_if(
+        size > 5 << 30,
+        "Files over 5 GB can't be uploaded from the dashboard, use an S3 client!",
+    )?;
+    let content_type = if content_type.is_empty() {
+        "application/octet-stream".to_owned()
+    } else {
+        content_type
+    };
+    ok(json!({ "url": Grant::url(call, key, Some((size, content_type))) }))
+}
+
+/// A URL is issued whether or not the file exists.
+pub fn download(call: &mut Call) -> Outcome {
+    browsable(call)?;
+    let key = call.query("key");
+    refuse_if(!is_key(&key), "Invalid file!")?;
+    ok(json!({ "url": Grant::url(call, key, None) }))
+}
+
+pub fn delete(call: &mut Call) -> Outcome {
+    let (keys, prefixes): (Vec<String>, Vec<String>) =
+        (call.field("keys")?, call.field("prefixes")?);
+    let now = call.now;
+    let bucket = browsable(call)?;
+    refuse_if(keys.is_empty() && prefixes.is_empty(), "Nothing to delete!")?;
+    refuse_if(
+        keys.len() + prefixes.len() > 1000,
+        "Too many files at once, select fewer!",
+    )?;
+    refuse_if(!keys.iter().all(|key| is_key(key)), "Invalid file!")?;
+    for prefix in &prefixes {
+        refuse_if(!is_folder(prefix), "Invalid folder!")?;
+        let count = bucket
+            .objects
+            .keys()
+            .filter(|key| key.starts_with(prefix))
+            .count();
+        refuse_if(
+            count > 10_000,
+            format!("The folder \"{prefix}\" holds over 10000 files, delete it with an S3 client!"),
+        )?;
+    }
+    bucket.objects.retain(|key, _| {
+        !keys.contains(key) && !prefixes.iter().any(|prefix| key.starts_with(prefix))
+    });
+    bucket.sample_size(now);
+    ok(json!({ "failed": [] }))
+}
