@@ -178,8 +178,7 @@ pub fn kubeconfig(call: &mut Call) -> Outcome {
         (Some(given), _) => given.clone(),
         (None, _) => made_up_kubeconfig(cluster)?,
     };
-    Ok(Reply::new(200, "application/yaml", body)
-        .with_header("content-disposition", "attachment; filename=config"))
+    Ok(Reply::text(200, body).with_header("content-disposition", "attachment; filename=config"))
 }
 
 fn made_up_kubeconfig(cluster: &Cluster) -> Outcome<String> {

@@ -19,11 +19,12 @@ impl Call<'_> {
 
     /// The same, with the old status showing for `lag`. Returns the time of the last step.
     pub fn transition_after(&mut self, lag: Duration, id: &str, steps: &[Status]) -> Timestamp {
-        let current = self
-            .account
-            .status_mut(id)
-            .filter(|_| !lag.is_zero())
-            .cloned();
+        let current = self.account.status_mut(id).cloned();
+        // Nothing calls off a delete.
+        if current == Some(Status::Terminating) {
+            return self.now;
+        }
+        let current = current.filter(|_| !lag.is_zero());
         self.account
             .override_status(id, current.unwrap_or_else(|| steps[0].clone()));
         let times = self.spread(after(self.now, lag), steps.len());
@@ -88,7 +89,6 @@ impl Call<'_> {
 
     pub fn terminate(&mut self) {
         let lag = match self.account.status_mut(self.id()) {
-            Some(Status::Terminating) => return,
             Some(Status::Failed) => self.config.readings.status_lag,
             _ => Duration::ZERO,
         };

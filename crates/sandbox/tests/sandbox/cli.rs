@@ -1,0 +1,179 @@
+//! The `cloider-sandbox` command.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Output, Stdio};
+
+use crate::clusters;
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cloider-sandbox"));
+    command
+        .args(arguments.split(' '))
+        .env_remove("CLOIDER_REQUESTS_PER_MINUTE");
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// A sandbox process that has printed its URL and token as `export` lines.
+struct Running {
+    child: Child,
+    exports: HashMap<String, String>,
+}
+
+impl Running {
+    fn start(command: &mut Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        let lines = BufReader::new(child.stdout.as_mut().unwrap())
+            .lines()
+            .take(2)
+            .map(Result::unwrap);
+        let export = |line: String| {
+            line.strip_prefix("export ")?
+                .split_once('=')
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        };
+        let exports = lines.map(|line| export(line).unwrap()).collect();
+        Self { child, exports }
+    }
+
+    fn create_cluster(&self) -> u16 {
+        let client = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .build()
+            .unwrap();
+        let request = client.post(format!("{}/clusters", self.exports["CLOIDER_API_URL"]));
+        request
+            .bearer_auth(&self.exports["CLOIDER_TOKEN"])
+            .json(&clusters::named("web"))
+            .send()
+            .unwrap()
+            .status()
+            .as_u16()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn serve_prints_exports_injects_faults_and_logs_no_secret() {
+    let mut running = Running::start(&mut command(
+        "serve --log --fault createCluster:502:after:1 --limiter leaky-bucket --burst 2 --per-minute 1",
+    ));
+    assert!(running.exports["CLOIDER_API_URL"].starts_with("http://127.0.0.1:"));
+    assert_eq!([(); 3].map(|()| running.create_cluster()), [502, 200, 429]);
+    running.child.kill().unwrap();
+    let mut log = String::new();
+    running
+        .child
+        .stderr
+        .take()
+        .unwrap()
+        .read_to_string(&mut log)
+        .unwrap();
+    let expected = [
+        "sandbox: POST /clusters 502 createCluster (fault, took effect)",
+        "sandbox: POST /clusters 200 createCluster",
+        "sandbox: POST /clusters 429 createCluster (rate limit)",
+    ];
+    assert_eq!(Vec::from_iter(log.lines()), expected);
+}
+
+#[test]
+fn state_outlives_a_killed_server() {
+    let folder = tempfile::tempdir().unwrap();
+    let tokens = ["1", "2"].map(|seed| {
+        let running = Running::start(
+            command("serve --state account.json --seed")
+                .arg(seed)
+                .current_dir(&folder),
+        );
+        assert_eq!(running.create_cluster(), 200);
+        running.exports["CLOIDER_TOKEN"].clone()
+    });
+    assert_eq!(tokens[0], tokens[1]);
+    assert!(
+        std::fs::read_to_string(folder.path().join("account.json"))
+            .unwrap()
+            .contains("web-1")
+    );
+}
+
+#[test]
+fn mistakes_are_explained() {
+    let taken = cloider_sandbox::Sandbox::default().spawn().unwrap();
+    for (arguments, message) in [
+        (
+            "serve --fault createClustr:502",
+            "did you mean `createCluster`?",
+        ),
+        ("serve --latency soon", "is not a duration"),
+        ("serve --reading odd", "respell-dns"),
+        ("serve --burst 3", "--limiter"),
+        (
+            "serve --kubeconfig no-such-file",
+            "cannot read --kubeconfig no-such-file",
+        ),
+        (
+            &format!("serve --port {}", taken.address().port()),
+            "choose another with --port",
+        ),
+        ("run -- no-such-program", "cannot run `no-such-program`"),
+    ] {
+        let Output { status, stderr, .. } = command(arguments).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(
+            !status.success() && stderr.contains(message),
+            "{arguments}: {stderr}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn run_prepares_the_environment_and_passes_on_the_exit_code() {
+    let script = "echo ${CLOIDER_PROFILE-none} ${CLOIDER_TOKEN_FILE-none} ${CLOIDER_REQUESTS_PER_MINUTE-paced}; exit 7";
+    for (arguments, printed) in [
+        ("run -- sh -c", "none none 60000\n"),
+        ("run --limiter sliding-window -- sh -c", "none none paced\n"),
+    ] {
+        let output = command(arguments)
+            .arg(script)
+            .envs([("CLOIDER_PROFILE", "real"), ("CLOIDER_TOKEN_FILE", "real")])
+            .output()
+            .unwrap();
+        assert_eq!(
+            (
+                output.status.code(),
+                str::from_utf8(&output.stdout).unwrap()
+            ),
+            (Some(7), printed)
+        );
+    }
+    assert_eq!(
+        command("run -- sh -c")
+            .arg("kill -TERM $$")
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(143)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn run_keeps_serving_after_an_interrupt() {
+    let script = "kill -INT $PPID; echo export CLOIDER_API_URL=$CLOIDER_API_URL; echo export CLOIDER_TOKEN=$CLOIDER_TOKEN; read end; exit 3";
+    let mut running = Running::start(command("run -- sh -c").arg(script));
+    assert_eq!(running.create_cluster(), 200);
+    assert_eq!(running.child.wait().unwrap().code(), Some(3));
+}

@@ -1,0 +1,13 @@
+//! The sandbox, as its users drive it.
+
+mod apps;
+mod buckets;
+mod cli;
+mod client;
+mod clusters;
+mod databases;
+mod document;
+mod domains;
+mod gateway;
+mod registry;
+mod state;
