@@ -1,0 +1,4 @@
+resource "cloider_bucket_key" "uploader" {
+  label     = "reader"
+  read_only = true
+}

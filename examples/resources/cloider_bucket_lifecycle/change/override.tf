@@ -1,0 +1,7 @@
+resource "cloider_bucket_lifecycle" "logs" {
+  rule {
+    id          = "expire-access-logs"
+    prefix      = "access/"
+    expire_days = 30
+  }
+}

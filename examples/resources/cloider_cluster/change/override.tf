@@ -1,0 +1,3 @@
+resource "cloider_cluster" "staging" {
+  paused = true
+}

@@ -1,0 +1,4 @@
+resource "cloider_dns_record" "www" {
+  values = ["203.0.113.12"]
+  ttl    = 300
+}

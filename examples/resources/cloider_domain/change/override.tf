@@ -1,0 +1,3 @@
+resource "cloider_domain" "shop" {
+  deletion_protection = false
+}

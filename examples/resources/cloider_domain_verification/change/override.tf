@@ -1,0 +1,5 @@
+resource "cloider_domain_verification" "blog" {
+  timeouts = {
+    create = "1h"
+  }
+}

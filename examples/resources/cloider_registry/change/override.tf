@@ -1,0 +1,4 @@
+resource "cloider_registry" "images" {
+  storage_limit_gi = 20
+  immutable_tags   = true
+}

@@ -1,0 +1,4 @@
+resource "cloider_registry_token" "ci" {
+  label     = "ci-pull"
+  read_only = true
+}

@@ -1,0 +1,4 @@
+resource "cloider_target" "web" {
+  path        = "/shop"
+  target_path = "/"
+}
