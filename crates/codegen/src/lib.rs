@@ -1,1 +1,69 @@
 //! Turns the OpenAPI document and the overrides into Rust and Markdown.
+//!
+//! [`generate`] is a pure function; [`build_script`] holds all file access.
+
+mod api;
+pub mod build_script;
+mod client;
+mod functions;
+mod infer;
+mod mistakes;
+mod model;
+mod overrides;
+mod pages;
+mod rust;
+mod shape;
+mod yaml;
+
+use std::collections::BTreeMap;
+
+pub use mistakes::{Mistake, Report};
+
+use api::Api;
+use functions::Functions;
+use mistakes::Mistakes;
+
+pub const DOCUMENT: &str = "openapi/cloider.yaml";
+pub const OVERRIDES: &str = "schema-overrides";
+pub const FUNCTIONS: &str = "src/named";
+pub const EXAMPLES: &str = "examples/resources";
+
+/// File contents by path, with `/` separators, relative to the project's root.
+pub type Files = BTreeMap<String, String>;
+
+/// Makes every generated file from the document, the overrides, the named functions and the
+/// examples, or reports every mistake in them.
+pub fn generate(sources: &Files) -> Result<Files, Report> {
+    let mistakes = Mistakes::default();
+    let document = sources.get(DOCUMENT).map_or("", String::as_str);
+    let document = yaml::File::parse(DOCUMENT, document, &mistakes);
+    let api = document.as_ref().and_then(|file| Api::read(file.root()));
+    let functions = Functions::scan(under(sources, FUNCTIONS, &[".rs"]), &mistakes);
+    let files: Vec<_> = under(sources, OVERRIDES, &[".yaml", ".yml"])
+        .filter_map(|(path, text)| yaml::File::parse(path, text, &mistakes))
+        .collect();
+    let overrides = overrides::load(&files);
+    let (Some(document), Some(api)) = (&document, api) else {
+        return Err(mistakes.report());
+    };
+
+    let provider = infer::provider(&api, &functions, &overrides, sources);
+    mistakes.check()?;
+    let client = client::generate(document.root());
+    mistakes.check()?;
+
+    let mut output = rust::render(&provider, &client);
+    output.extend(pages::render(&provider, &functions));
+    Ok(output)
+}
+
+fn under<'a>(
+    sources: &'a Files,
+    folder: &'a str,
+    endings: &'a [&str],
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let files = sources.iter().map(|(path, text)| (&**path, &**text));
+    files.filter(move |(path, _)| {
+        path.starts_with(folder) && endings.iter().any(|ending| path.ends_with(ending))
+    })
+}

@@ -1,0 +1,209 @@
+//! The operations of the OpenAPI document.
+
+use heck::ToShoutySnakeCase;
+use indexmap::IndexMap;
+use openapiv3::{OpenAPI, Parameter, PathItem, Schema};
+use serde::de::DeserializeOwned;
+
+use crate::shape::Shape;
+use crate::yaml::Place;
+
+pub const JSON: &str = "application/json";
+
+pub struct Api {
+    pub operations: IndexMap<String, Operation>,
+}
+
+#[derive(Clone)]
+pub struct Operation {
+    pub id: String,
+    pub method: String,
+    pub path: String,
+    /// In the order that progenitor's methods take them.
+    pub parameters: Vec<ApiParameter>,
+    pub body: Option<Shape>,
+    pub media: Media,
+    pub answer: Shape,
+}
+
+#[derive(Clone)]
+pub struct ApiParameter {
+    pub name: String,
+    pub in_path: bool,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Media {
+    Json,
+    Text,
+    Nothing,
+}
+
+/// The API's two ways to page, told apart by their field names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paging {
+    Whole,
+    Cursor,
+    Numbered,
+}
+
+impl Api {
+    pub fn read(root: Place) -> Option<Self> {
+        let version = root.json()["openapi"].as_str().unwrap_or_default();
+        if !version.starts_with("3.0.") {
+            root.at("openapi")
+                .mistake("the document must start with `openapi: 3.0.3`");
+            return None;
+        }
+        let mut sound = true;
+        for (_, schema) in root.at("components").at("schemas").entries() {
+            sound &= typed::<Schema>(&schema).is_some();
+            Shape::read(&schema);
+        }
+        let mut operations = IndexMap::new();
+        for (path, place) in root.at("paths").entries() {
+            let item = typed::<PathItem>(&place);
+            sound &= item.is_some();
+            for (method, operation) in item.iter().flat_map(PathItem::iter) {
+                let here = place.at(method);
+                let Some(id) = operation.operation_id.clone() else {
+                    here.mistake("this operation needs an `operationId`");
+                    continue;
+                };
+                let operation = Operation::read(&id, method, path, &place);
+                if operations.insert(id.clone(), operation).is_some() {
+                    here.at("operationId")
+                        .mistake(format!("`{id}` names two operations"));
+                }
+            }
+        }
+        (sound && typed::<OpenAPI>(&root).is_some()).then_some(Self { operations })
+    }
+
+    pub fn operation(&self, id: &str, place: &Place) -> Option<&Operation> {
+        let found = self.operations.get(id);
+        found.or_else(|| place.unknown("operation", id, self.operations.keys()))
+    }
+}
+
+/// Has openapiv3 check one part, so that its complaint gets that part's line.
+fn typed<T: DeserializeOwned>(place: &Place) -> Option<T> {
+    let parsed = T::deserialize(place.json());
+    parsed
+        .map_err(|error| place.mistake(format!("not valid OpenAPI: {error}")))
+        .ok()
+}
+
+fn resolved<'a>(place: Place<'a>) -> Place<'a> {
+    let reference = place.json()["$ref"].as_str();
+    reference
+        .and_then(|target| place.follow(target))
+        .unwrap_or(place)
+}
+
+impl Operation {
+    fn read(id: &str, method: &str, path: &str, item: &Place) -> Self {
+        let place = item.at(method);
+        let listed = item
+            .at("parameters")
+            .elements()
+            .chain(place.at("parameters").elements());
+        let mut parameters: Vec<_> = listed.filter_map(|p| parameter(&resolved(p))).collect();
+        let position = |name: &str| path.find(&format!("{{{name}}}"));
+        parameters.sort_by_key(|p| {
+            (
+                !p.in_path,
+                position(&p.name).filter(|_| p.in_path),
+                p.name.clone(),
+            )
+        });
+
+        let request = resolved(place.at("requestBody"));
+        let body = (!request.json().is_null()).then(|| {
+            let schema = request.at("content").at(JSON).at("schema");
+            if schema.json().is_null() {
+                request.mistake(format!("a request body needs an `{JSON}` schema"));
+            }
+            Shape::read(&schema)
+        });
+        let success = place
+            .at("responses")
+            .entries()
+            .find(|(status, _)| status.starts_with('2'));
+        if success.is_none() {
+            place
+                .at("responses")
+                .mistake("this operation needs a 2xx response");
+        }
+        let content =
+            success.and_then(|(_, response)| resolved(response).at("content").entries().next());
+        let (media, answer) = match content {
+            Some((JSON, content)) => (Media::Json, Shape::read(&content.at("schema"))),
+            Some((_, content)) => (Media::Text, Shape::read(&content.at("schema"))),
+            None => (Media::Nothing, Shape::default()),
+        };
+        Self {
+            id: id.to_owned(),
+            method: method.to_uppercase(),
+            path: path.to_owned(),
+            parameters,
+            body,
+            media,
+            answer,
+        }
+    }
+
+    pub fn constant(&self) -> String {
+        self.id.to_shouty_snake_case()
+    }
+
+    pub fn request_fields(&self) -> impl Iterator<Item = (&String, &Shape)> {
+        self.body.iter().flat_map(Shape::fields)
+    }
+
+    pub fn paging(&self) -> Paging {
+        let takes = |name| self.parameters.iter().any(|p| p.name == name);
+        let gives = |name| self.answer.field(name).is_some();
+        if takes("token") && gives("next_token") {
+            Paging::Cursor
+        } else if takes("page") && takes("page_size") && gives("total") {
+            Paging::Numbered
+        } else {
+            Paging::Whole
+        }
+    }
+
+    /// The parameters that the caller supplies; the runtime adds those for paging.
+    pub fn own_parameters(&self) -> impl Iterator<Item = &ApiParameter> {
+        let paging: &[&str] = match self.paging() {
+            Paging::Whole => &[],
+            Paging::Cursor => &["token"],
+            Paging::Numbered => &["page", "page_size"],
+        };
+        self.parameters
+            .iter()
+            .filter(move |p| !paging.contains(&&*p.name))
+    }
+}
+
+fn parameter(place: &Place) -> Option<ApiParameter> {
+    let (data, in_path) = match typed(place)? {
+        Parameter::Path { parameter_data, .. } => (parameter_data, true),
+        Parameter::Query { parameter_data, .. } => (parameter_data, false),
+        _ => {
+            place.mistake("only path and query parameters are supported");
+            return None;
+        }
+    };
+    let shape = Shape {
+        required: data.required,
+        description: data.description.unwrap_or_default(),
+        ..Shape::read(&place.at("schema"))
+    };
+    Some(ApiParameter {
+        name: data.name,
+        in_path,
+        shape,
+    })
+}

@@ -1,0 +1,472 @@
+//! Decides each attribute's type, flags and behaviour.
+
+use heck::ToShoutySnakeCase;
+use serde_json::Value as Json;
+
+use super::drafts::{Draft, Phase, local};
+use super::{Inference, describe, is_identifier};
+use crate::functions::Purpose;
+use crate::model::{Attribute, Collection, Endpoint, Input, Joins, Origin, Replace, Role, Type};
+use crate::overrides::{self, Mode, Short, TypeName};
+use crate::shape::{Form, Rules, Shape, check_pattern};
+
+/// Terraform reads these itself at the top of a block.
+const RESERVED: [&str; 7] = [
+    "connection",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "provider",
+    "provisioner",
+];
+
+impl<'a> Inference<'a> {
+    pub fn attributes(&self) -> Vec<Attribute> {
+        let mut drafts: Vec<_> = self.drafts.values().cloned().collect();
+        for extra in self.lifecycle_drafts() {
+            match self.drafts.get(&extra.name) {
+                Some(twin) => twin.place.mistake(format!(
+                    "the provider adds `{}` itself; rename or ignore this one",
+                    twin.name
+                )),
+                None => drafts.push(extra),
+            }
+        }
+        for draft in drafts
+            .iter()
+            .filter(|draft| RESERVED.contains(&&*draft.name))
+        {
+            draft.place.mistake(format!(
+                "Terraform reserves `{}`; give the field another name under `attributes`",
+                draft.name
+            ));
+        }
+        let mut attributes = self.finish_all(&drafts, |draft| self.mode(draft));
+        if self.keys.pause.is_some() {
+            attributes
+                .iter_mut()
+                .filter(|one| one.name == "paused")
+                .for_each(|one| one.origin = Origin::Paused);
+        }
+        attributes
+    }
+
+    /// The arguments that the lifecycle adds for its own concepts.
+    fn lifecycle_drafts(&self) -> Vec<Draft<'a>> {
+        let noun = self.noun();
+        let mut extras = Vec::new();
+        for draft in self.drafts.values().filter(|draft| draft.keys.write_only) {
+            let description = format!("Change this number to send `{}` again.", draft.name);
+            extras.push((
+                version_of(&draft.name),
+                local(TypeName::Number, description),
+            ));
+        }
+        if self.keys.pause.is_some() {
+            let mut keys = local(TypeName::Bool, format!("Whether the {noun} is paused."));
+            (keys.mode, keys.default) = (None, Some(false.into()));
+            extras.push(("paused".to_owned(), keys));
+        }
+        if self.keys.holds.is_some() {
+            let description = format!(
+                "While this is `true` in state, a plan that destroys or replaces the {noun} fails."
+            );
+            extras.push((
+                "deletion_protection".to_owned(),
+                local(TypeName::Bool, description),
+            ));
+        }
+        if !self.keys.timeouts.is_empty() {
+            let mut keys = local(
+                TypeName::String,
+                "Time limits, as durations such as `40m` or `1h30m`.".into(),
+            );
+            keys.ty = None;
+            for (operation, minutes) in &self.keys.timeouts {
+                let description =
+                    format!("The limit for the whole {operation}. `{minutes}m` if unset.");
+                keys.attributes.insert(
+                    operation.clone(),
+                    Short::Full(Box::new(local(TypeName::String, description))),
+                );
+            }
+            extras.push(("timeouts".to_owned(), keys));
+        }
+        let draft = |(name, keys): (String, _)| Draft::new(&name, keys, self.place.clone());
+        extras.into_iter().map(draft).collect()
+    }
+
+    fn mode(&self, draft: &Draft) -> Mode {
+        let keys = &draft.keys;
+        let mut kinds = self.keys.kinds.iter().flat_map(|kinds| kinds.each.values());
+        let has_kind =
+            kinds.any(|kind| kind.needs.contains(&draft.name) || kind.allows.contains(&draft.name));
+        let is_sent = draft.in_create || draft.in_update;
+        // A map or object that a function sends is all the user's: unset means empty.
+        let is_field = draft.response.is_some() && draft.request.is_some();
+        match keys.mode {
+            Some(mode) => mode,
+            None if keys.write_only || keys.joins.is_some() || keys.block => Mode::Optional,
+            None if keys.default.is_some() || keys.initial.is_some() => Mode::OptionalComputed,
+            None if !is_sent => Mode::Computed,
+            None if has_kind => Mode::Optional,
+            None if draft.required => Mode::Required,
+            None if is_field => Mode::OptionalComputed,
+            None => Mode::Optional,
+        }
+    }
+
+    fn finish_all(&self, drafts: &[Draft<'a>], mode: impl Fn(&Draft) -> Mode) -> Vec<Attribute> {
+        let siblings: Vec<_> = drafts.iter().map(|draft| draft.name.as_str()).collect();
+        drafts
+            .iter()
+            .map(|draft| self.finish(draft, mode(draft), &siblings))
+            .collect()
+    }
+
+    fn finish(&self, draft: &Draft<'a>, mode: Mode, siblings: &[&str]) -> Attribute {
+        let (keys, place) = (&draft.keys, &draft.place);
+        if !is_identifier(&draft.name) {
+            place.mistake(format!(
+                "`{}` is no valid attribute name; give the field one in lower case",
+                draft.name
+            ));
+        }
+        let shape = draft.request.as_ref().or(draft.response.as_ref());
+        let sensitive = keys.sensitive
+            || keys.write_only
+            || keys.reveal.is_some()
+            || shape.is_some_and(|shape| shape.sensitive);
+        let call = |call: &Option<overrides::Call>, key, purpose| {
+            self.call(call.as_ref()?, purpose, &place.at(key))
+        };
+        let condition = |condition, key| self.condition(condition, siblings, &place.at(key));
+        let (rules, element_rules) = if mode == Mode::Computed {
+            (None, None)
+        } else {
+            rules(draft)
+        };
+        let mut attribute = Attribute {
+            name: draft.name.clone(),
+            description: String::new(),
+            summary: summary(draft),
+            ty: self.type_of(draft, mode, sensitive),
+            block: keys.block,
+            mode,
+            sensitive,
+            write_only: keys.write_only,
+            origin: self.origin(draft),
+            fields: draft.fields.clone(),
+            unset: draft
+                .request
+                .as_ref()
+                .and_then(Shape::unset)
+                .map(|json| json.to_string()),
+            fetch_when: condition(&keys.fetch_when, "fetch_when"),
+            reveal: self.reveal(draft),
+            default: keys
+                .default
+                .as_ref()
+                .and_then(|value| self.value(value, &place.at("default"))),
+            initial: keys
+                .initial
+                .as_ref()
+                .and_then(|value| self.value(value, &place.at("initial"))),
+            derive: call(&keys.derive, "derive", Purpose::Derivation),
+            convert: call(&keys.convert, "convert", Purpose::Conversion),
+            compare: call(&keys.compare, "compare", Purpose::Comparison),
+            unordered: keys.unordered,
+            replace: self.replace(draft, mode),
+            changes_with: self.changes_with(draft, siblings),
+            null_unless: condition(&keys.null_unless, "null_unless"),
+            applies_when: condition(&keys.applies_when, "applies_when"),
+            rules,
+            element_rules,
+        };
+        check_fit(draft, &attribute);
+        let asked = draft
+            .request
+            .as_ref()
+            .map(|shape| &shape.description)
+            .filter(|text| !text.is_empty());
+        let text = keys
+            .description
+            .as_ref()
+            .or(asked)
+            .unwrap_or(&attribute.summary);
+        attribute.description = describe::attribute(text, keys.note.as_deref(), &attribute);
+        attribute
+    }
+
+    fn type_of(&self, draft: &Draft<'a>, mode: Mode, sensitive: bool) -> Type {
+        let strings = |collection| Type::Collection(collection, Box::new(Type::String));
+        let shape = draft.response.as_ref().or(draft.request.as_ref());
+        let has_own_attributes = !draft.keys.attributes.is_empty()
+            && shape.is_none_or(|shape| shape.element().fields().next().is_none());
+        let object = || Type::Object(self.nested(draft, mode, sensitive));
+        match draft.keys.ty {
+            Some(TypeName::String) => Type::String,
+            Some(TypeName::Number) => Type::Number,
+            Some(TypeName::Bool) => Type::Bool,
+            Some(TypeName::List) => strings(Collection::List),
+            Some(TypeName::Set) => strings(Collection::Set),
+            Some(TypeName::Map) => strings(Collection::Map),
+            None if has_own_attributes => object(),
+            None => shape.map_or(Type::String, |shape| documented_type(shape, draft, &object)),
+        }
+    }
+
+    /// The attributes of a nested object. Unset ones are sent as zero, so none is computed.
+    fn nested(&self, outer: &Draft<'a>, outer_mode: Mode, sensitive: bool) -> Vec<Attribute> {
+        let nothing = Shape::default();
+        let [response, request] = [&outer.response, &outer.request]
+            .map(|shape| shape.as_ref().map_or(&nothing, Shape::element));
+        let declared = outer.keys.attributes.iter();
+        let mut drafts: Vec<_> = declared
+            .map(|(name, keys)| {
+                Draft::new(name, keys.expanded(), outer.place.at("attributes").at(name))
+            })
+            .collect();
+        let shown = if outer.request.is_some() && outer_mode != Mode::Computed {
+            request
+        } else {
+            response
+        };
+        for (field, _) in shown.fields() {
+            if !drafts.iter().any(|draft| draft.claims(field)) {
+                drafts.push(Draft::new(field, Default::default(), outer.place.clone()));
+            }
+        }
+        for draft in &mut drafts {
+            let field = draft.fields.first().map_or("", String::as_str);
+            (draft.response, draft.request) = (
+                response.field(field).cloned(),
+                request.field(field).cloned(),
+            );
+            draft.keys.sensitive |= sensitive;
+            draft.check_paired(&[response, request]);
+        }
+        self.finish_all(&drafts, |draft| match draft.keys.mode {
+            _ if outer_mode == Mode::Computed => Mode::Computed,
+            Some(mode) => mode,
+            None if draft.keys.default.is_some() => Mode::OptionalComputed,
+            None if draft.request.as_ref().is_some_and(|shape| shape.required) => Mode::Required,
+            None => Mode::Optional,
+        })
+    }
+
+    fn origin(&self, draft: &Draft) -> Origin {
+        if let Some(joins) = &draft.keys.joins {
+            return self
+                .joins(joins, draft)
+                .map_or(Origin::Local, Origin::Joins);
+        }
+        let Some((id, place)) = draft.secondary_read() else {
+            return if draft.response.is_some() {
+                Origin::Object
+            } else {
+                Origin::Local
+            };
+        };
+        if self
+            .step_keys(Phase::Create)
+            .iter()
+            .any(|(step, _)| step.operation == id)
+        {
+            return Origin::CreateAnswer;
+        }
+        let endpoint = self.read_endpoint(id, &place).unwrap_or_default();
+        if draft.keys.from.is_some() {
+            Origin::Each(endpoint)
+        } else {
+            Origin::Once(endpoint)
+        }
+    }
+
+    fn joins(&self, joins: &overrides::Joins, draft: &Draft) -> Option<Joins> {
+        let place = draft.place.at("joins");
+        let other = self.other_resource(&joins.resource, &place.at("resource"))?;
+        let write = self.operation(&joins.operation, &place.at("operation"))?;
+        let (_, _, listed) = self.reading(
+            other.read.list.as_deref().unwrap_or_default(),
+            &place.at("resource"),
+        )?;
+        listed.require(
+            &joins.field,
+            &format!("`{}`", joins.resource),
+            &place.at("field"),
+        )?;
+        if write
+            .request_fields()
+            .map(|(name, _)| name)
+            .ne([&joins.field])
+        {
+            place.at("operation").mistake(format!(
+                "the request must hold `{}` and nothing else",
+                joins.field
+            ));
+        }
+        let by_id = |name: &String| (name.clone(), Input::Attribute("id".to_owned()));
+        Some(Joins {
+            resource: joins.resource.to_shouty_snake_case(),
+            field: joins.field.clone(),
+            write: Endpoint {
+                operation: write.constant(),
+                parameters: write
+                    .parameters
+                    .iter()
+                    .map(|parameter| by_id(&parameter.name))
+                    .collect(),
+                ..Endpoint::default()
+            },
+            entry: self.call(&joins.entry, Purpose::Derivation, &place.at("entry"))?,
+        })
+    }
+
+    /// The operation for one key of a map, and the query parameter that takes the key.
+    fn reveal(&self, draft: &Draft) -> Option<(Endpoint, String)> {
+        let place = draft.place.at("reveal");
+        let (operation, _, _) = self.reading(draft.keys.reveal.as_ref()?, &place)?;
+        let mut operation = operation.clone();
+        let Some(key) = operation.parameters.pop_if(|parameter| !parameter.in_path) else {
+            place.mistake("this operation needs a query parameter for the key");
+            return None;
+        };
+        Some((self.endpoint(&operation, None, &place), key.name))
+    }
+
+    fn replace(&self, draft: &Draft, mode: Mode) -> Replace {
+        let is_fixed = mode != Mode::Computed && draft.in_create && !draft.in_update;
+        match &draft.keys.replace {
+            _ if self.role != Role::Resource => Replace::Never,
+            Some(overrides::Replace::When(call)) => {
+                let call = self.call(call, Purpose::Derivation, &draft.place.at("replace"));
+                call.map_or(Replace::Never, Replace::When)
+            }
+            Some(overrides::Replace::Always(true)) => Replace::Always,
+            None if is_fixed => Replace::Always,
+            _ => Replace::Never,
+        }
+    }
+
+    fn changes_with(&self, draft: &Draft, siblings: &[&str]) -> Vec<String> {
+        let any = vec!["*".to_owned()];
+        if draft.keys.changes_with == any || draft.name == "status" && self.keys.status.is_some() {
+            return any;
+        }
+        self.names(
+            &draft.keys.changes_with,
+            siblings,
+            &draft.place.at("changes_with"),
+        )
+    }
+}
+
+fn summary(draft: &Draft) -> String {
+    let documented = draft
+        .response
+        .as_ref()
+        .or(draft.request.as_ref())
+        .map(|shape| &shape.description);
+    draft
+        .keys
+        .description
+        .as_ref()
+        .or(documented)
+        .cloned()
+        .unwrap_or_default()
+}
+
+pub fn version_of(write_only: &str) -> String {
+    format!("{write_only}_version")
+}
+
+fn documented_type(shape: &Shape, draft: &Draft, object: &dyn Fn() -> Type) -> Type {
+    let collection = |collection, element| {
+        Type::Collection(
+            collection,
+            Box::new(documented_type(element, draft, object)),
+        )
+    };
+    match &shape.form {
+        Form::String => Type::String,
+        Form::Time => Type::Time,
+        Form::Integer | Form::Number => Type::Number,
+        Form::Bool => Type::Bool,
+        Form::List(element) => collection(Collection::List, element),
+        Form::Map(element) if element.fields().next().is_none() => {
+            collection(Collection::Map, element)
+        }
+        Form::Object(fields) if !fields.is_empty() => object(),
+        _ => {
+            let remedy = "give it one in the document, or a `type` here, or add it to `ignore`";
+            draft.place.mistake(format!(
+                "the field `{}` has no type that Terraform can hold; {remedy}",
+                draft.name
+            ));
+            Type::String
+        }
+    }
+}
+
+/// The constraints on the value and on its elements.
+fn rules(draft: &Draft) -> (Option<Rules>, Option<Rules>) {
+    let documented = draft
+        .request
+        .as_ref()
+        .filter(|_| draft.keys.convert.is_none());
+    let mut rules = documented
+        .map(|shape| shape.rules.clone())
+        .unwrap_or_default();
+    if !draft.keys.one_of.is_empty() {
+        rules.one_of.clone_from(&draft.keys.one_of);
+    }
+    if let Some(pattern) = &draft.keys.pattern {
+        check_pattern(pattern, &draft.place.at("pattern"));
+        rules.pattern = Some(pattern.clone());
+    }
+    let element = documented.and_then(|shape| match &shape.form {
+        Form::List(element) => Some(element.rules.clone()),
+        _ => None,
+    });
+    let any = |rules: &Rules| *rules != Rules::default();
+    (Some(rules).filter(any), element.filter(any))
+}
+
+/// Reports keys that contradict the attribute's type or mode.
+fn check_fit(draft: &Draft, attribute: &Attribute) {
+    let is_object_list = matches!(&attribute.ty, Type::Collection(Collection::List, element) if matches!(**element, Type::Object(_)));
+    if attribute.block && !is_object_list {
+        draft
+            .place
+            .at("block")
+            .mistake("only a list of objects can be a block");
+    }
+    for (key, value) in [
+        ("default", &draft.keys.default),
+        ("initial", &draft.keys.initial),
+    ] {
+        let fits = match (value, &attribute.ty) {
+            (None, _) => continue,
+            (Some(Json::Object(_)), _)
+            | (Some(Json::String(_)), Type::String | Type::Time)
+            | (Some(Json::Number(_)), Type::Number)
+            | (Some(Json::Bool(_)), Type::Bool)
+            | (Some(Json::Array(_)), Type::Collection(..)) => true,
+            _ => false,
+        };
+        if !fits {
+            let (name, ty) = (&attribute.name, describe::type_name(&attribute.ty));
+            let found = draft.place.at(key).json();
+            draft.place.at(key).mistake(format!(
+                "`{name}` has the type {ty}, and `{found}` does not"
+            ));
+        } else if attribute.mode != Mode::OptionalComputed {
+            draft
+                .place
+                .at(key)
+                .mistake(format!("`{key}` needs the mode `optional_computed`"));
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Resolves the names that an override uses for values: attributes, answers and functions.
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::{Inference, first_segment};
+use crate::api::{ApiParameter, Operation};
+use crate::functions::Purpose;
+use crate::model::{Call, Condition, Endpoint, Input, Role};
+use crate::overrides::{self, Step};
+use crate::yaml::Place;
+
+impl<'a> Inference<'a> {
+    /// The names that a condition or a function can refer to.
+    pub fn visible_names(&self) -> Vec<&str> {
+        let own = self.drafts.keys().map(String::as_str);
+        let paused = self.keys.pause.as_ref().map(|_| "paused");
+        let subject = self.parent.filter(|_| self.role == Role::Action);
+        let subject = subject
+            .into_iter()
+            .flat_map(|(_, parent)| &parent.attributes);
+        own.chain(paused)
+            .chain(subject.map(|attribute| &*attribute.name))
+            .collect()
+    }
+
+    pub fn names(&self, names: &[String], valid: &[&str], place: &Place) -> Vec<String> {
+        for (index, name) in names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !valid.contains(&name.as_str()))
+        {
+            place.nth(index).unknown::<(), _>("attribute", name, valid);
+        }
+        names.to_vec()
+    }
+
+    pub fn condition(
+        &self,
+        condition: &overrides::Condition,
+        valid: &[&str],
+        place: &Place,
+    ) -> Condition {
+        let clause = |(name, allowed): (&String, &Json)| {
+            self.names(std::slice::from_ref(name), valid, &place.at(name));
+            let allowed = allowed
+                .as_array()
+                .cloned()
+                .unwrap_or_else(|| vec![allowed.clone()]);
+            (name.clone(), Json::from(allowed).to_string())
+        };
+        condition.iter().map(clause).collect()
+    }
+
+    pub fn checks(&self, checks: &[overrides::Call], place: &Place) -> Vec<Call> {
+        let checks = checks.iter().enumerate();
+        checks
+            .filter_map(|(index, check)| self.call(check, Purpose::Check, &place.at(index)))
+            .collect()
+    }
+
+    pub fn call(&self, call: &overrides::Call, purpose: Purpose, place: &Place) -> Option<Call> {
+        let (name, inputs) = match call {
+            overrides::Call::Name(name) => (name, &[][..]),
+            overrides::Call::WithInputs(calls) => match calls.iter().collect::<Vec<_>>()[..] {
+                [(name, inputs)] => (name, &inputs[..]),
+                _ => return not_a_call(place),
+            },
+        };
+        let Some(function) = self
+            .functions
+            .with(purpose)
+            .find(|function| function.name == *name)
+        else {
+            let valid = self.functions.with(purpose).map(|function| &function.name);
+            return place.unknown(&format!("named {purpose:?}").to_lowercase(), name, valid);
+        };
+        if function.inputs.len() != inputs.len() {
+            let (wanted, found) = (function.inputs.join(", "), inputs.len());
+            place.mistake(format!(
+                "`{name}` takes [{wanted}], and is given {found} inputs"
+            ));
+        }
+        let inputs = inputs.iter().enumerate();
+        let inputs =
+            inputs.filter_map(|(index, input)| self.input(input, &place.at(name).at(index)));
+        Some(Call {
+            module: function.module.clone(),
+            name: name.clone(),
+            purpose,
+            inputs: inputs.collect(),
+        })
+    }
+
+    /// An attribute, a kept name, or a path into the answer of a GET.
+    fn input(&self, reference: &str, place: &Place) -> Option<Input> {
+        let head = first_segment(reference);
+        let kept = self.kept_names();
+        let mut valid = self.visible_names();
+        valid.extend(kept.iter().map(String::as_str));
+        if valid.contains(&head) {
+            self.check_nested_name(reference, place);
+            return Some(Input::Attribute(reference.to_owned()));
+        }
+        if !self.api.operations.contains_key(head) {
+            valid.extend(self.api.operations.keys().map(String::as_str));
+            return place.unknown("attribute or operation", head, valid);
+        }
+        let (operation, _, _) = self.reading(reference, place)?;
+        let feeds_itself = |parameter: &ApiParameter| {
+            self.keys
+                .send
+                .get(&parameter.name)
+                .is_some_and(|sent| sent.to_string().contains(head))
+        };
+        if operation.own_parameters().any(feeds_itself) {
+            place.mistake(format!(
+                "a parameter of `{head}` cannot come from its own answer"
+            ));
+            return None;
+        }
+        self.read_endpoint(reference, place).map(Input::Fact)
+    }
+
+    fn check_nested_name(&self, reference: &str, place: &Place) {
+        let Some((draft, inner)) = reference
+            .split_once('.')
+            .and_then(|(head, inner)| Some((self.drafts.get(head)?, inner)))
+        else {
+            return;
+        };
+        let documented = draft
+            .response
+            .iter()
+            .flat_map(|shape| shape.fields())
+            .map(|(name, _)| name);
+        let valid: Vec<_> = draft
+            .keys
+            .attributes
+            .keys()
+            .chain(documented)
+            .map(String::as_str)
+            .collect();
+        self.names(&[first_segment(inner).to_owned()], &valid, place);
+    }
+
+    /// A `default` or an `initial`: a named function or a constant.
+    pub fn value(&self, value: &Json, place: &Place) -> Option<Input> {
+        if !value.is_object() {
+            return Some(Input::Literal(value.to_string()));
+        }
+        if let Some(literal) = value.get("literal") {
+            return Some(Input::Literal(literal.to_string()));
+        }
+        let call = overrides::Call::deserialize(value)
+            .ok()
+            .or_else(|| not_a_call(place))?;
+        self.call(&call, Purpose::Derivation, place)
+            .map(Input::Function)
+    }
+
+    /// An entry of `send`. `None` leaves the field out.
+    pub fn sent_input(&self, field: &str, step: Option<(&Step, &Place)>) -> Option<Input> {
+        let owner = step
+            .filter(|(step, _)| step.send.contains_key(field))
+            .map_or(&self.place, |(_, place)| place);
+        let place = owner.at("send").at(field);
+        match self.sent(field, step.map(|(step, _)| step))? {
+            Json::Null => None,
+            Json::String(reference) => self.input(&reference, &place),
+            other => self.value(&other, &place),
+        }
+    }
+
+    pub fn read_endpoint(&self, reference: &str, place: &Place) -> Option<Endpoint> {
+        let (operation, path, _) = self.reading(reference, place)?;
+        let lists = self
+            .all
+            .iter()
+            .filter_map(|file| file.keys.as_ref()?.read.list.as_deref());
+        let is_managed = lists.map(first_segment).any(|list| list == operation.id);
+        Some(Endpoint {
+            path: path.to_owned(),
+            lasting: operation.parameters.is_empty() && !is_managed && self.role != Role::Query,
+            ..self.endpoint(operation, None, place)
+        })
+    }
+
+    pub fn endpoint(&self, operation: &Operation, step: Option<&Step>, place: &Place) -> Endpoint {
+        let bind = |parameter: &ApiParameter| {
+            Some((
+                parameter.name.clone(),
+                self.parameter(parameter, step, place)?,
+            ))
+        };
+        Endpoint {
+            operation: operation.constant(),
+            parameters: operation.own_parameters().filter_map(bind).collect(),
+            ..Endpoint::default()
+        }
+    }
+
+    fn parameter(
+        &self,
+        parameter: &ApiParameter,
+        step: Option<&Step>,
+        place: &Place,
+    ) -> Option<Input> {
+        let name = &parameter.name;
+        if self.sent(name, step).is_some() {
+            return self.sent_input(name, step.map(|step| (step, place)));
+        }
+        let attribute = if self.kept_names().contains(name) {
+            name
+        } else if let Some(parent) = self
+            .keys
+            .parent
+            .as_ref()
+            .filter(|_| self.is_parent_parameter(name))
+        {
+            &parent.attribute
+        } else if let Some(draft) = self
+            .paired(name)
+            .first()
+            .filter(|_| self.keys.id.as_ref() != Some(name))
+        {
+            &draft.name
+        } else if !parameter.shape.required {
+            return None;
+        } else if self.keys.id.is_some() && (parameter.in_path || name == "id") {
+            "id"
+        } else {
+            place.mistake(format!(
+                "nothing supplies the parameter `{name}`; give it under `send`"
+            ));
+            return None;
+        };
+        Some(Input::Attribute(attribute.to_owned()))
+    }
+}
+
+fn not_a_call<T>(place: &Place) -> Option<T> {
+    place.mistake("write a named function as `{ name: [inputs] }`");
+    None
+}

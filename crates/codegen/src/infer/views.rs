@@ -1,0 +1,182 @@
+//! The Terraform types that one description gives: a resource also has its data sources, its
+//! list resource and, if it has secrets, an ephemeral resource.
+
+use crate::model::{Attribute, Collection, Origin, Replace, Resource, Role, Type, View};
+use crate::overrides::Mode;
+
+pub fn type_name(name: &str) -> String {
+    format!("cloider_{name}")
+}
+
+pub fn of(resource: &Resource, role: Role, description: &str) -> Vec<View> {
+    let view = |role, description: String, attributes| View {
+        role,
+        type_name: type_name(&resource.name),
+        description,
+        attributes,
+        collection: None,
+    };
+    let mut views = vec![view(
+        role,
+        description.to_owned(),
+        resource.attributes.clone(),
+    )];
+    if role != Role::Resource {
+        return views;
+    }
+    let (noun, nouns) = (&resource.noun, plural(&resource.noun));
+    views.push(view(
+        Role::Lookup,
+        format!("Reads one existing {noun}."),
+        lookup(resource),
+    ));
+    views.push(View {
+        type_name: type_name(&plural(&resource.name)),
+        collection: Some(collection(resource)),
+        ..view(
+            Role::Collection,
+            format!("Lists the account's {nouns}."),
+            parent_filter(resource),
+        )
+    });
+    let description = format!("Finds the account's {nouns}, to import them.");
+    views.push(view(Role::Listing, description, parent_filter(resource)));
+
+    let has_secret = |from: fn(&Origin) -> bool| {
+        resource
+            .attributes
+            .iter()
+            .any(|one| one.sensitive && from(&one.origin))
+    };
+    if has_secret(|origin| matches!(origin, Origin::CreateAnswer)) {
+        let description = format!(
+            "A {noun} that lasts for one phase of a run and reaches neither state nor a saved plan. \
+             Each plan and each apply creates one and revokes it at the end, so even a plan needs a \
+             Read & Write token. A killed process leaves one behind, which you must delete."
+        );
+        views.push(view(
+            Role::Temporary,
+            description,
+            resource.attributes.iter().map(temporary).collect(),
+        ));
+    } else if has_secret(|origin| matches!(origin, Origin::Once(_))) {
+        let description = format!(
+            "The credentials of an existing {noun}, which reach neither state nor a saved plan."
+        );
+        views.push(view(Role::Credentials, description, lookup(resource)));
+    }
+    views
+}
+
+fn plural(name: &str) -> String {
+    match name
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
+    {
+        Some(stem) => format!("{stem}ies"),
+        None if name.ends_with(['s', 'x']) => format!("{name}es"),
+        None => format!("{name}s"),
+    }
+}
+
+fn is_parent(resource: &Resource, attribute: &Attribute) -> bool {
+    resource
+        .parent
+        .as_ref()
+        .is_some_and(|parent| parent.attribute == attribute.name)
+}
+
+/// Everything that can be read, with the id or the name as the way in.
+fn lookup(resource: &Resource) -> Vec<Attribute> {
+    let is_setting = resource
+        .parent
+        .as_ref()
+        .is_some_and(|parent| resource.id_from.as_ref() == Some(&parent.attribute));
+    let names = resource.known_as.first().map_or(&[][..], Vec::as_slice);
+    let attributes = resource.attributes.iter().filter_map(|attribute| {
+        let mode = match attribute.origin {
+            _ if is_parent(resource, attribute) => Mode::Required,
+            _ if attribute.name == "id" && is_setting => Mode::Computed,
+            _ if attribute.name == "id" || names.contains(&attribute.name) => {
+                Mode::OptionalComputed
+            }
+            Origin::Local if attribute.derive.is_some() && attribute.mode == Mode::Computed => {
+                Mode::Computed
+            }
+            Origin::Local | Origin::CreateAnswer | Origin::Joins(_) => return None,
+            _ if attribute.reveal.is_some() => return None,
+            _ => Mode::Computed,
+        };
+        Some(read_only(attribute, mode))
+    });
+    attributes.collect()
+}
+
+/// What the list shows of each object.
+fn collection(resource: &Resource) -> Attribute {
+    let is_listed = |one: &&Attribute| {
+        matches!(one.origin, Origin::Object | Origin::Paused)
+            || one.name == "id"
+            || is_parent(resource, one)
+    };
+    let listed = resource
+        .attributes
+        .iter()
+        .filter(is_listed)
+        .map(|one| read_only(one, Mode::Computed));
+    Attribute {
+        name: plural(&resource.name),
+        description: format!(
+            "The {}, without those that Cloider manages itself.",
+            plural(&resource.noun)
+        ),
+        ty: Type::Collection(Collection::List, Box::new(Type::Object(listed.collect()))),
+        ..Attribute::default()
+    }
+}
+
+fn parent_filter(resource: &Resource) -> Vec<Attribute> {
+    let filter = resource
+        .attributes
+        .iter()
+        .filter(|one| is_parent(resource, one))
+        .map(|one| {
+            let mut filter = read_only(one, Mode::Optional);
+            filter.description = format!("{} If unset, all are searched.", filter.description);
+            filter
+        });
+    filter.collect()
+}
+
+fn temporary(attribute: &Attribute) -> Attribute {
+    let mut attribute = attribute.clone();
+    if matches!(attribute.replace, Replace::Always) || attribute.mode == Mode::Computed {
+        attribute.description.clone_from(&attribute.summary);
+    }
+    attribute
+}
+
+fn read_only(attribute: &Attribute, mode: Mode) -> Attribute {
+    Attribute {
+        mode,
+        block: false,
+        description: attribute.summary.clone(),
+        ty: read_only_type(&attribute.ty),
+        ..attribute.clone()
+    }
+}
+
+fn read_only_type(ty: &Type) -> Type {
+    match ty {
+        Type::Object(attributes) => Type::Object(
+            attributes
+                .iter()
+                .map(|one| read_only(one, Mode::Computed))
+                .collect(),
+        ),
+        Type::Collection(collection, element) => {
+            Type::Collection(*collection, Box::new(read_only_type(element)))
+        }
+        scalar => scalar.clone(),
+    }
+}

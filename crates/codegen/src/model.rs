@@ -1,0 +1,293 @@
+//! The checked model. Everything is decided here; templates only spell it.
+//!
+//! Each type renders as the Rust expression for its namesake in the provider's `spec` module.
+
+use askama::Template;
+use heck::ToShoutySnakeCase;
+
+use crate::api::Operation;
+use crate::functions::Purpose;
+use crate::overrides::{Duplicates, Kind, Mode, Payload, Repeat, Status};
+use crate::rust::{Literal, Optional, Slice};
+use crate::shape::Rules;
+
+pub struct Provider {
+    pub resources: Vec<Resource>,
+    pub operations: Vec<UsedOperation>,
+}
+
+pub struct UsedOperation {
+    pub operation: Operation,
+    /// The type names that call it.
+    pub users: Vec<String>,
+}
+
+#[derive(Default, Template)]
+#[template(path = "rust/resource.rs.j2", escape = "none")]
+pub struct Resource {
+    pub name: String,
+    pub noun: String,
+    pub source: String,
+    pub attributes: Vec<Attribute>,
+    pub parent: Option<Parent>,
+    pub id_field: Option<String>,
+    /// The argument whose value is the id, where the API does not choose it.
+    pub id_from: Option<String>,
+    pub known_as: Vec<Vec<String>>,
+    pub holds: Option<String>,
+    pub list: Option<Endpoint>,
+    pub get: Option<Endpoint>,
+    pub present: Vec<String>,
+    pub find: Option<Call>,
+    pub folders: Option<String>,
+    pub prepare: Vec<Step>,
+    pub create: Vec<Step>,
+    pub update: Vec<Step>,
+    pub delete: Vec<Step>,
+    pub run: Vec<Step>,
+    pub adopt: Option<Adopt>,
+    pub status: Option<Status>,
+    pub pause: Option<Pause>,
+    pub timeouts: Vec<(String, u64)>,
+    pub kind_field: Option<String>,
+    pub kinds: Vec<(String, Kind)>,
+    pub payload: Option<Payload>,
+    pub platform: Option<Platform>,
+    pub checks: Vec<Call>,
+    /// The reads that a write makes stale.
+    pub touches: Vec<String>,
+    pub views: Vec<View>,
+    pub example: String,
+    pub operations: Vec<String>,
+}
+
+impl Resource {
+    pub fn constant(&self) -> String {
+        self.name.to_shouty_snake_case()
+    }
+}
+
+#[derive(Clone)]
+pub struct Parent {
+    pub name: String,
+    pub constant: String,
+    pub attribute: String,
+    pub shares_lock: bool,
+}
+
+pub struct Adopt {
+    pub by: Vec<String>,
+    pub duplicates: Duplicates,
+    pub except: Condition,
+}
+
+pub struct Pause {
+    pub pause: Step,
+    pub resume: Step,
+    pub pausing: String,
+    pub paused: String,
+}
+
+pub struct Platform {
+    pub owns: Call,
+    pub refusal: Option<String>,
+}
+
+/// Names, each with the JSON list of the values that it may have.
+pub type Condition = Vec<(String, String)>;
+
+#[derive(Clone, Default, Template)]
+#[template(path = "rust/attribute.rs.j2", escape = "none")]
+pub struct Attribute {
+    pub name: String,
+    pub description: String,
+    /// The description without what concerns only a managed resource.
+    pub summary: String,
+    pub ty: Type,
+    pub block: bool,
+    pub mode: Mode,
+    pub sensitive: bool,
+    pub write_only: bool,
+    pub origin: Origin,
+    pub fields: Vec<String>,
+    /// For a nested attribute, the JSON that a request holds while it is not set.
+    pub unset: Option<String>,
+    pub fetch_when: Condition,
+    pub reveal: Option<(Endpoint, String)>,
+    pub default: Option<Input>,
+    pub initial: Option<Input>,
+    pub derive: Option<Call>,
+    pub convert: Option<Call>,
+    pub compare: Option<Call>,
+    pub unordered: bool,
+    pub replace: Replace,
+    pub changes_with: Vec<String>,
+    pub null_unless: Condition,
+    pub applies_when: Condition,
+    pub rules: Option<Rules>,
+    pub element_rules: Option<Rules>,
+}
+
+#[derive(Clone, Default, Template)]
+#[template(path = "rust/type.rs.j2", escape = "none")]
+pub enum Type {
+    #[default]
+    String,
+    Time,
+    Number,
+    Bool,
+    Collection(Collection, Box<Type>),
+    Object(Vec<Attribute>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Collection {
+    List,
+    Set,
+    Map,
+}
+
+impl Type {
+    pub fn attributes(&self) -> &[Attribute] {
+        match self {
+            Self::Object(attributes) => attributes,
+            Self::Collection(_, element) => element.attributes(),
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Clone, Default, Template)]
+#[template(path = "rust/origin.rs.j2", escape = "none")]
+pub enum Origin {
+    #[default]
+    Local,
+    Object,
+    Paused,
+    CreateAnswer,
+    Each(Endpoint),
+    Once(Endpoint),
+    Joins(Joins),
+}
+
+#[derive(Clone)]
+pub struct Joins {
+    pub resource: String,
+    pub field: String,
+    pub write: Endpoint,
+    pub entry: Call,
+}
+
+#[derive(Clone, Default)]
+pub enum Replace {
+    #[default]
+    Never,
+    Always,
+    When(Call),
+}
+
+#[derive(Clone, Default, Template)]
+#[template(path = "rust/endpoint.rs.j2", escape = "none")]
+pub struct Endpoint {
+    pub operation: String,
+    pub parameters: Vec<(String, Input)>,
+    pub path: String,
+    /// No write of the provider changes the answer, so one read serves a whole run.
+    pub lasting: bool,
+}
+
+#[derive(Clone, Template)]
+#[template(path = "rust/input.rs.j2", escape = "none")]
+pub enum Input {
+    Attribute(String),
+    Literal(String),
+    Fact(Endpoint),
+    Function(Call),
+    Kind,
+}
+
+#[derive(Clone, Template)]
+#[template(path = "rust/call.rs.j2", escape = "none")]
+pub struct Call {
+    pub module: String,
+    pub name: String,
+    pub purpose: Purpose,
+    pub inputs: Vec<Input>,
+}
+
+impl Call {
+    pub fn first_attribute(&self) -> Option<&str> {
+        match self.inputs.first()? {
+            Input::Attribute(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn has_subject(&self) -> bool {
+        matches!(self.purpose, Purpose::Conversion | Purpose::Comparison)
+    }
+}
+
+#[derive(Default, Template)]
+#[template(path = "rust/step.rs.j2", escape = "none")]
+pub struct Step {
+    pub endpoint: Endpoint,
+    pub body: Vec<BodyField>,
+    pub attributes: Vec<String>,
+    pub when: Condition,
+    pub checks: Vec<Call>,
+    /// Where the answer holds the whole object, if it does.
+    pub object: Option<String>,
+    pub keep: Vec<(String, String)>,
+    pub errors: Vec<String>,
+    pub upload: Option<String>,
+    pub follow: Option<Job>,
+    pub restarts: bool,
+    pub while_paused: bool,
+    pub wait_out: Vec<String>,
+    pub accept: Vec<String>,
+    pub repeat: Option<Repeat>,
+}
+
+pub struct BodyField {
+    pub name: String,
+    /// The first that is not null is sent.
+    pub sources: Vec<Input>,
+    pub unset: Option<String>,
+    pub required: bool,
+}
+
+#[derive(Template)]
+#[template(path = "rust/job.rs.j2", escape = "none")]
+pub struct Job {
+    pub name: String,
+    pub read: Endpoint,
+    pub id: Option<(String, String)>,
+    pub unless: Condition,
+    pub done: Vec<String>,
+    pub failed: Vec<String>,
+    pub reason: Option<String>,
+    pub log: Option<Endpoint>,
+}
+
+/// One Terraform type that a resource's description gives rise to.
+pub struct View {
+    pub role: Role,
+    pub type_name: String,
+    pub description: String,
+    pub attributes: Vec<Attribute>,
+    /// For [`Role::Collection`], the list attribute with the objects.
+    pub collection: Option<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Resource,
+    Query,
+    Lookup,
+    Collection,
+    Credentials,
+    Temporary,
+    Listing,
+    Action,
+}

@@ -1,0 +1,70 @@
+//! Reads the files in `schema-overrides/`.
+
+mod keys;
+mod structure;
+
+pub use keys::*;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use crate::yaml::{File, Place};
+
+pub struct Loaded<'a> {
+    pub place: Place<'a>,
+    /// `None` if the file has mistakes, which are reported already.
+    pub keys: Option<Override>,
+}
+
+pub fn json_schema() -> Json {
+    schemars::schema_for!(Override).to_value()
+}
+
+pub fn load<'a>(files: &'a [File<'a>]) -> Vec<Loaded<'a>> {
+    let schema = json_schema();
+    let load = |place: Place<'a>| {
+        let keys = structure::check(&place, &schema).then(|| Override::deserialize(place.json()));
+        let keys =
+            keys.and_then(|keys| keys.map_err(|error| place.mistake(error.to_string())).ok());
+        Loaded { place, keys }
+    };
+    files.iter().map(File::root).map(load).collect()
+}
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}
+
+impl<T> OneOrMany<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::Many(many) => many,
+            Self::One(one) => std::slice::from_ref(one),
+        }
+    }
+}
+
+impl Short<Step> {
+    pub fn expanded(&self) -> Step {
+        match self {
+            Self::Name(operation) => Step {
+                operation: operation.clone(),
+                ..Step::default()
+            },
+            Self::Full(step) => (**step).clone(),
+        }
+    }
+}
+
+impl Short<Attribute> {
+    pub fn expanded(&self) -> Attribute {
+        match self {
+            Self::Name(field) => Attribute {
+                field: Some(OneOrMany::One(field.clone())),
+                ..Attribute::default()
+            },
+            Self::Full(attribute) => (**attribute).clone(),
+        }
+    }
+}

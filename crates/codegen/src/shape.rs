@@ -1,0 +1,225 @@
+//! What the document says about one value: its form, meaning and constraints.
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use crate::yaml::Place;
+
+/// Deeper than any real schema, so reaching it means a cycle.
+const MAX_DEPTH: usize = 24;
+
+#[derive(Clone, Default)]
+pub struct Shape {
+    pub form: Form,
+    pub description: String,
+    /// Whether the object or operation that holds this value requires it.
+    pub required: bool,
+    pub nullable: bool,
+    pub sensitive: bool,
+    pub default: Option<Json>,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Default)]
+pub enum Form {
+    #[default]
+    Any,
+    String,
+    Time,
+    Integer,
+    Number,
+    Bool,
+    List(Box<Shape>),
+    Map(Box<Shape>),
+    Object(IndexMap<String, Shape>),
+}
+
+/// The bounds apply to a number's value, a string's length or a list's size.
+#[derive(Clone, Default, PartialEq)]
+pub struct Rules {
+    pub one_of: Vec<String>,
+    pub pattern: Option<String>,
+    pub reserved: Option<String>,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+}
+
+impl Shape {
+    pub fn read(place: &Place) -> Self {
+        Self::nested(place, 0)
+    }
+
+    fn nested(place: &Place, depth: usize) -> Self {
+        if depth > MAX_DEPTH {
+            place.mistake("this schema contains itself, which Terraform cannot express");
+            return Self::default();
+        }
+        let json = place.json();
+        if let Some(reference) = json["$ref"].as_str() {
+            let target = place.follow(reference);
+            return target.map_or_else(Self::default, |target| Self::nested(&target, depth + 1));
+        }
+        for keyword in ["oneOf", "anyOf"]
+            .into_iter()
+            .filter(|k| !json[k].is_null())
+        {
+            let cause =
+                format!("`{keyword}` is not supported; use one object with optional fields");
+            place.at(keyword).mistake(cause);
+        }
+        let parts = place.at("allOf").elements();
+        let parts = parts.map(|part| Self::nested(&part, depth + 1));
+        let mut shape = parts.reduce(Self::extended).unwrap_or_else(|| Self {
+            form: form(place, depth + 1),
+            rules: Rules::read(place),
+            ..Self::default()
+        });
+        if let Some(description) = json["description"].as_str() {
+            shape.description = description.split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        shape.nullable |= json["nullable"] == true;
+        shape.sensitive |= json["format"] == "password";
+        shape.default = json.get("default").cloned().or(shape.default);
+        shape
+    }
+
+    fn extended(mut self, more: Self) -> Self {
+        if let (Form::Object(fields), Form::Object(more)) = (&mut self.form, more.form) {
+            fields.extend(more);
+        }
+        self
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&String, &Shape)> {
+        let fields = match &self.form {
+            Form::Object(fields) => Some(fields),
+            _ => None,
+        };
+        fields.into_iter().flatten()
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.fields()
+            .find(|(key, _)| *key == name)
+            .map(|(_, shape)| shape)
+    }
+
+    /// The shape of a list's elements, or else this one.
+    pub fn element(&self) -> &Self {
+        match &self.form {
+            Form::List(element) => element,
+            _ => self,
+        }
+    }
+
+    /// Follows a dotted path, through lists too.
+    pub fn find(&self, path: &str) -> Option<&Self> {
+        let mut names = path.split('.').filter(|name| !name.is_empty());
+        names.try_fold(self, |shape, name| shape.element().field(name))
+    }
+
+    /// As [`find`](Self::find), reporting a field that `owner` lacks.
+    pub fn require(&self, path: &str, owner: &str, place: &Place) -> Option<&Self> {
+        let mut names = path.split('.').filter(|name| !name.is_empty());
+        names.try_fold(self, |shape, name| {
+            let valid = shape.element().fields().map(|(key, _)| key);
+            let found = shape.element().field(name);
+            found.or_else(|| place.unknown(&format!("field of {owner} named"), name, valid))
+        })
+    }
+
+    /// What a request holds for a value that is not set; `None` leaves the field out.
+    ///
+    /// The API reads an omitted field as zero, so zero is spelled out wherever it is valid.
+    pub fn unset(&self) -> Option<Json> {
+        if self.nullable {
+            return Some(Json::Null);
+        }
+        let zero = match self.form {
+            Form::String => Json::from(""),
+            Form::Integer | Form::Number => Json::from(0),
+            Form::Bool => Json::from(false),
+            Form::List(_) => Json::Array(Vec::new()),
+            _ => return None,
+        };
+        (self.required || self.default.is_none() && self.rules.admit_zero()).then_some(zero)
+    }
+}
+
+fn form(place: &Place, depth: usize) -> Form {
+    let json = place.json();
+    let inner = |key| Box::new(Shape::nested(&place.at(key), depth));
+    match json["type"].as_str() {
+        Some("string") if json["format"] == "date-time" => Form::Time,
+        Some("string") => Form::String,
+        Some("integer") => Form::Integer,
+        Some("number") => Form::Number,
+        Some("boolean") => Form::Bool,
+        Some("array") => Form::List(inner("items")),
+        Some("object") if json["additionalProperties"].is_object() => {
+            Form::Map(inner("additionalProperties"))
+        }
+        Some("object") => object(place, depth),
+        None if json["properties"].is_object() => object(place, depth),
+        None => Form::Any,
+        Some(other) => {
+            let valid = ["string", "integer", "number", "boolean", "array", "object"];
+            place
+                .at("type")
+                .unknown("type", other, valid)
+                .unwrap_or_default()
+        }
+    }
+}
+
+fn object(place: &Place, depth: usize) -> Form {
+    let required = strings(&place.json()["required"]);
+    let fields = place.at("properties").entries().map(|(name, field)| {
+        let shape = Shape {
+            required: required.iter().any(|one| one == name),
+            ..Shape::nested(&field, depth)
+        };
+        (name.to_owned(), shape)
+    });
+    Form::Object(fields.collect())
+}
+
+fn strings(list: &Json) -> Vec<String> {
+    let items = list.as_array().into_iter().flatten();
+    items.filter_map(Json::as_str).map(str::to_owned).collect()
+}
+
+impl Rules {
+    fn read(place: &Place) -> Self {
+        let json = place.json();
+        let bound = |keys: [&str; 3]| keys.into_iter().find_map(|key| json[key].as_i64());
+        let pattern = |place: Place| {
+            let pattern = place.json().as_str()?;
+            check_pattern(pattern, &place);
+            Some(pattern.to_owned())
+        };
+        let words = strings(&json["not"]["enum"]);
+        let words: Vec<_> = words.iter().map(|word| regex_lite::escape(word)).collect();
+        let words = (!words.is_empty()).then(|| format!("^({})$", words.join("|")));
+        Self {
+            one_of: strings(&json["enum"]),
+            pattern: pattern(place.at("pattern")),
+            reserved: pattern(place.at("not").at("pattern")).or(words),
+            min: bound(["minimum", "minLength", "minItems"]),
+            max: bound(["maximum", "maxLength", "maxItems"]),
+        }
+    }
+
+    fn admit_zero(&self) -> bool {
+        let matches_empty = |p: &str| regex_lite::Regex::new(p).is_ok_and(|p| p.is_match(""));
+        self.min.is_none_or(|min| min <= 0)
+            && (self.one_of.is_empty() || self.one_of.contains(&String::new()))
+            && self.pattern.as_deref().is_none_or(matches_empty)
+    }
+}
+
+pub fn check_pattern(pattern: &str, place: &Place) {
+    if let Err(error) = regex_lite::Regex::new(pattern) {
+        place.mistake(format!("this pattern cannot be used: {error}"));
+    }
+}
