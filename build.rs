@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    codegen::build_script::run();
+}

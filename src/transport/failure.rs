@@ -39,7 +39,7 @@ impl Failure {
     }
 
     /// The generated client's hook can return no error of ours, so the failure rides on a response.
-    pub(super) fn into_response(self) -> reqwest::Response {
+    pub fn into_response(self) -> reqwest::Response {
         let mut response = http::Response::new(self.message.clone());
         *response.status_mut() = StatusCode::BAD_GATEWAY;
         response.extensions_mut().insert(self);

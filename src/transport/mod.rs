@@ -12,7 +12,7 @@ mod upload;
 mod wire;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use http::{HeaderValue, header};
@@ -29,6 +29,7 @@ pub use scope::Scope;
 pub use wire::{HttpWire, Wire, WireError, request_builder};
 
 use crate::credentials::Token;
+use crate::lock;
 
 pub struct Settings {
     pub wire: Arc<dyn Wire>,
@@ -104,11 +105,6 @@ impl fmt::Debug for Transport {
             .field("user_agent", &self.inner.user_agent)
             .finish_non_exhaustive()
     }
-}
-
-/// A panic in one request's handler must not stop all the others.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,0 +1,116 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: app
+description: A web app or a cron job, from a container image or a git repository. An apply follows the build that it starts to its end.
+id: hashed_id
+known_as: [name, label]
+holds: its builds, images, variables and routes
+kinds:
+  each:
+    Image: { needs: [image], allows: [image_tag, image_username, image_password_wo] }
+    Git:
+      needs: [git_repository, git_branch]
+      allows: [git_provider, git_connection_id, auto_deploy, build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo]
+    Upload: { allows: [build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo] }
+prepare:
+  - { operation: stageImageSource, when: { image: "*" }, keep: &source { source_token: token } }
+  - { operation: stageGithubSource, when: { git_provider: github }, keep: *source, follow: staging }
+  - { operation: stageGitlabSource, when: { git_provider: gitlab }, keep: *source, follow: staging }
+  - { operation: stageBitbucketSource, when: { git_provider: bitbucket }, keep: *source, follow: staging }
+create:
+  operation: createApp
+  keep: { build_id: build_hashed_id }
+  follow: build
+  errors: [env_error, build_env_error, build_args_error]
+  send:
+    subdomain: null # a cloider_domain and a cloider_target own the routes
+    env_vars: &env { variables: [env, secret_env, secret_env_wo, listAppEnv] }
+    build_env_vars: &build_env { variables: [build_env, secret_build_env, secret_build_env_wo, listAppBuildEnv] }
+    build_args: &build_args { variables: [build_args, secret_build_args, secret_build_args_wo, listAppBuildArgs] }
+adopt: { by: [name] }
+read: { list: listApps, get: getApp }
+# Each endpoint deploys by itself, so every change to one goes in a single request.
+update:
+  - { operation: setAppEnv, send: { env_vars: *env }, restarts: true, while_paused: true }
+  - setAppGit
+  - { operation: setAppBuildEnv, send: { env_vars: *build_env }, follow: build }
+  - { operation: setAppBuildArgs, send: { env_vars: *build_args }, follow: build }
+  - { operation: setAppSettings, follow: build, restarts: true }
+  - { operation: setAppImage, keep: { build_id: build.hashed_id }, follow: build }
+  - { operation: deployAppGit, on: [git_branch], keep: { build_id: hashed_id }, follow: build }
+delete: { operation: deleteApp, send: { delete_domains: [] } }
+jobs:
+  staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable], reason: message }
+  build:
+    read: listBuilds
+    id: { build_id: hashed_id }
+    unless: { applied: [none, redeploy] }
+    done: [Ready, Superseded]
+    failed: [Failed, Canceled]
+    reason: message
+    log: getBuildLog
+status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
+pause: { pause: pauseApp, resume: resumeApp, pausing: Pausing, paused: Paused }
+timeouts: { create: 45, update: 45, delete: 20 }
+send:
+  tag: image_tag
+  username: image_username
+  password: image_password_wo
+  branch: git_branch
+  provider: git_provider
+  installation_id: git_connection_id
+  project_id: { look_up: [git_repository, listGitRepositories.repos.full_name, listGitRepositories.repos.id] }
+wait_out: ["This app is building,", This app is already building, This app is already deploying]
+invalidates: [listTargets]
+ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, git_connected, dockerfile_args]
+checks:
+  - either: [image, git_repository]
+  - either: [port, schedule]
+  - untagged_image: [image]
+  - valid_variables: [env, secret_env, secret_env_wo]
+  - valid_variables: [build_env, secret_build_env, secret_build_env_wo]
+  - valid_variables: [build_args, secret_build_args, secret_build_args_wo]
+attributes:
+  name: app_name
+  label: app_label
+  image: { compare: same_image, replace: { set_or_unset: [image] }, note: Switching between an image and a repository replaces the app. }
+  image_tag: { mode: optional_computed, note: "If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
+  image_password_wo: { write_only: true }
+  git_repository: repo_full_name
+  git_branch: { field: repo_branch, note: A change builds the head of the new branch. }
+  git_provider: { convert: lowercase, one_of: [github, gitlab, bitbucket], initial: github, replace: true, description: Where the repository is. }
+  git_connection_id:
+    field: installation_hashed_id
+    initial: { only: [listGitConnections.installations.hashed_id] }
+    note: If unset, the account's only connection to `git_provider`.
+  auto_deploy: { mode: optional_computed }
+  schedule: { mode: optional, replace: { set_or_unset: [schedule] }, note: Setting or removing it replaces the app. }
+  start_command: { mode: optional }
+  port: { mode: optional, null_unless: &web { schedule: null } }
+  compute_mode: { null_unless: *web }
+  replicas: { null_unless: *web }
+  max_replicas: { null_unless: *web, applies_when: { compute_mode: [automatic, autoscaling] } }
+  cpu: &sized { null_unless: *web, applies_when: { compute_mode: [autoscaling, fixed] } }
+  memory: *sized
+  cpu_threshold: &scaled { null_unless: *web, applies_when: { compute_mode: autoscaling } }
+  memory_threshold: *scaled
+  health_check_path: { mode: optional, null_unless: *web }
+  health_check_interval: { null_unless: *web }
+  health_check_timeout: { null_unless: *web }
+  health_check_failure_threshold: { null_unless: *web }
+  health_check_grace_period: { null_unless: *web }
+  env: { from: listAppEnv, type: map, convert: plain_variables, description: Variables of the running app. A change restarts it. }
+  secret_env: { from: listAppEnv, type: map, convert: { secret_variables: [secret_env] }, reveal: getAppEnvValue, description: Secret variables of the running app. }
+  secret_env_wo: { type: map, write_only: true, description: Secret variables of the running app. }
+  build_env: { from: listAppBuildEnv, type: map, convert: plain_variables, description: Variables of a buildpack build. A change builds again. }
+  secret_build_env: { from: listAppBuildEnv, type: map, convert: { secret_variables: [secret_build_env] }, reveal: getAppBuildEnvValue, description: Secret variables of a buildpack build. }
+  secret_build_env_wo: { type: map, write_only: true, description: Secret variables of a buildpack build. }
+  build_args: { from: listAppBuildArgs, type: map, convert: plain_variables, description: Arguments of a Dockerfile build. A change builds again. }
+  secret_build_args: { from: listAppBuildArgs, type: map, convert: { secret_variables: [secret_build_args] }, reveal: getAppBuildArgValue, description: Build secrets of a Dockerfile build. }
+  secret_build_args_wo: { type: map, write_only: true, description: Build secrets of a Dockerfile build. }
+  trusted_by:
+    type: set
+    description: Ids of databases whose trusted sources the app joins before its first start. Each lists `app-name:<name>` in its `trusted_sources`.
+    joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: { trusted_app: [id, name] } }
+  version: { changes_with: ["*"] }
+  image_ref: { changes_with: ["*"] }
+  builder: { changes_with: ["*"] }

@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: bucket
+description: An S3-compatible bucket, which can serve a static website.
+id: hashed_id
+known_as: [name]
+holds: every object in it and all their versions
+create: createBucket
+adopt: { by: [name], duplicates: refused }
+read: { list: listBuckets, get: getBucket }
+# A website needs a public bucket, so the order depends on the direction.
+update:
+  - { operation: setBucketWebsite, send: { enabled: website }, when: { website: false } }
+  - setBucketVisibility
+  - { operation: setBucketWebsite, send: { enabled: website }, when: { website: true } }
+  - { operation: setBucketVersioning, send: { enabled: versioning } }
+  - setBucketCors
+delete: deleteBucket
+status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
+timeouts: { create: 20, delete: 20 }
+invalidates: [listBucketKeys, listTargets]
+ignore: [policy, size_bytes, size_sampled_at]
+checks:
+  - requires: [website, public]
+  - offered: [region, listBucketRegions.code]
+  - dropped_by_omission: [website]
+  - dropped_by_omission: [cors_rule]
+attributes:
+  name: bucket_name
+  region: { initial: { first: [listBucketRegions.code] }, note: The first region offered if unset. }
+  public: { default: false }
+  versioning: { from: getBucketVersioning, field: status, type: bool, convert: enabled_status, default: false }
+  website: { default: false }
+  index_document: { field: website_index, default: index.html, applies_when: { website: true } }
+  error_document: { field: website_error, default: "", applies_when: { website: true } }
+  website_url: { changes_with: [website] }
+  cors_rule:
+    from: getBucketCors
+    field: rules
+    block: true
+    attributes:
+      allowed_origins: { compare: same_ignoring_case, unordered: true }
+      allowed_methods: { unordered: true }
+      allowed_headers: { compare: same_ignoring_case, unordered: true }
+      expose_headers: { compare: same_ignoring_case, unordered: true }

@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: bucket_object
+description: A file in a bucket, of at most 5 GB. It is uploaded again when its content changes on either side.
+parent: { resource: bucket, attribute: bucket_id }
+id: key
+known_as: [key]
+read: { list: listObjects.objects, folders: folders.prefix }
+send: { prefix: { folder_of: [key] } }
+update: { operation: startObjectUpload, upload: url, on: [sha256, content_type] }
+delete: { operation: deleteObjects, send: { keys: { list_of: [key] }, prefixes: [] }, errors: [failed] }
+payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified }
+wait_out: [isn't ready]
+ignore: [name]
+checks:
+  - either: [content, source]
+attributes:
+  key: { replace: true }
+  content: { type: string, mode: optional, description: The content as text. Conflicts with `source`. }
+  source: { type: string, mode: optional, description: The path of a file to upload. Conflicts with `content`. }
+  content_type:
+    default: &guess { guessed_content_type: [key] }
+    derive: *guess
+    description: The media type that the object is served with. Guessed from the key's extension if unset.
+  sha256: { type: string, description: The SHA-256 of the uploaded content. Null once the object was changed elsewhere. }
+  size: { mode: computed }
+  last_modified: { type: string, changes_with: [sha256, content_type] }

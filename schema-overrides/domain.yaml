@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: domain
+description: A free subdomain or a custom domain. Cloider deletes a custom domain that stays unverified for 7 days.
+id: domain_name
+known_as: [name]
+holds: all its DNS records and targets, whoever made them
+create:
+  operation: createDomain
+  send: { domain_type: { domain_type: [name, getOptions.subdomain_roots] } }
+adopt: { by: [name], duplicates: returned }
+read: { list: listDomains, get: getDomain }
+delete: deleteDomain
+invalidates: [listDnsRecords, listTargets]
+attributes:
+  name: { field: domain_name, compare: same_host }
+  type: domain_type
+  # The API stops showing the record once the domain is verified.
+  verification_record_name: { once: getDomain, field: verification.record_name, fetch_when: { verified: false } }
+  verification_record_value: { once: getDomain, field: verification.record_value, fetch_when: { verified: false } }

@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: domain_verification
+description: Waits until Cloider finds a custom domain's TXT record at its present DNS host. Destroying it leaves the domain verified.
+parent: { resource: domain, attribute: domain }
+create:
+  operation: verifyDomain
+  repeat: { seconds: 15, unless: [belongs to another Cloider account] }
+read: { list: listDomains, get: getDomain, present: [verified] }
+timeouts: { create: 10 }
+attributes:
+  domain: { convert: host_name, compare: same_host }

@@ -1,0 +1,41 @@
+# yaml-language-server: $schema=../generated/override.schema.json
+resource: target
+description: Routes a path of a verified domain to a cluster's Service, an app, a bucket's website or a load balancer.
+parent: { resource: domain, attribute: domain }
+id: hashed_id
+known_as: [path]
+create: createTarget
+adopt: { by: [path], duplicates: refused }
+read: { list: listTargets }
+update: updateTarget
+delete: deleteTarget
+kinds:
+  field: target_type
+  each:
+    App: { needs: [app_id], allows: [protocol] }
+    Bucket: { needs: [bucket_id], allows: [protocol] }
+    LoadBalancer: { needs: [loadbalancer, cluster_id], allows: [loadbalancer_ip] }
+    Cluster: { needs: [cluster_id, namespace, service, port], allows: [protocol] }
+send:
+  cluster_name: { look_up: [cluster_id, listClusters.hashed_id, listClusters.cluster_name] }
+  protocol: { only_with: [protocol, service] }
+wait_out: [has no IP yet]
+invalidates: [listDnsRecords]
+ignore: [app_name, app_label, bucket_name, cluster_name]
+checks:
+  - root_only_with: [path, target_path, bucket_id]
+  - root_only_with: [path, target_path, loadbalancer]
+  - tcp_unless: [protocol, service]
+attributes:
+  domain: { field: domain_name, convert: host_name, compare: same_host, replace: true }
+  path: { default: /, compare: same_path }
+  target_path: { default: { same_as: [path] }, compare: same_path, note: The same as `path` if unset. }
+  protocol: { initial: TCP, applies_when: { service: "*" } }
+  loadbalancer:
+    field: [namespace, service]
+    convert: namespaced_service
+    pattern: ^[^/]+/[^/]+$
+    description: A Service of type LoadBalancer, as `<namespace>/<service>`, that takes the whole of a custom domain.
+  namespace: namespace
+  service: service
+  loadbalancer_ip: { convert: verbatim, changes_with: [loadbalancer, cluster_id] }

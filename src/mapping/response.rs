@@ -1,0 +1,199 @@
+//! The API's answers as Terraform's values.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use tfplugin::Value;
+
+use super::{condition, is_empty, is_zero, literal, remember_secret, respell, text, walk};
+use crate::inputs::{Crossing, Scene};
+use crate::spec::{Attribute, ID, Mode, Origin, Resource, STATUS, Source, Type};
+
+/// Go's zero time, which stands for none.
+const NO_TIME: &str = "0001-01-01";
+
+/// `previous` with everything that the object shows, in the API's spelling.
+pub fn from_object(resource: &'static Resource, object: &Value, previous: &Value) -> Value {
+    let scene = Scene::of(resource, previous);
+    let mut values = previous.clone();
+    for attribute in resource.attributes {
+        match (&attribute.origin, &resource.pause) {
+            (Origin::Object, _) if attribute.name == ID => {
+                values.set(ID, text(&field(attribute, object)).into())
+            }
+            (Origin::Object, _) => values.set(attribute.name, from_api(attribute, object, scene)),
+            (Origin::Paused, Some(pause)) => values.set(
+                attribute.name,
+                [pause.pausing, pause.paused]
+                    .contains(&status(object))
+                    .into(),
+            ),
+            _ => {}
+        }
+    }
+    if let Some(kind_field) = resource.kind_field {
+        let named = resource
+            .kinds
+            .iter()
+            .find(|kind| object.get(kind_field).as_str() == Some(kind.name));
+        let kind = named.or(resource.kinds.last());
+        let others = resource
+            .attributes
+            .iter()
+            .filter(|one| condition::belongs_to_a_kind(resource, one.name));
+        for attribute in others.filter(|one| !kind.is_some_and(|kind| kind.has(one.name))) {
+            values.set(attribute.name, Value::Null);
+        }
+    }
+    for attribute in resource.attributes.iter().filter(|one| one.is_readable()) {
+        if condition::applies(resource, attribute, &values) == Some(false) {
+            values.set(attribute.name, Value::Null);
+        }
+    }
+    values
+}
+
+pub fn status(object: &Value) -> &str {
+    object.get(STATUS).as_str().unwrap_or_default()
+}
+
+/// What was read, as state stores it: in the spelling of `kept`, with the derived values.
+pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value {
+    let scene = Scene::of(resource, read);
+    let mut values = read.clone();
+    for attribute in resource.attributes.iter().filter(|one| one.is_readable()) {
+        let (kept, read) = (kept.get(attribute.name), read.get(attribute.name));
+        let value = if is_unstored(attribute, kept, read, scene) {
+            kept.clone()
+        } else {
+            respell(attribute, kept, read.clone(), scene)
+        };
+        let value = match &attribute.default {
+            Some(Source::Literal(default))
+                if is_empty(&value) && !condition::is_met(attribute.applies_when, scene.values) =>
+            {
+                literal(default)
+            }
+            _ => value,
+        };
+        values.set(attribute.name, value);
+    }
+    derive_all(resource, &mut values);
+    values
+}
+
+/// Whether the API may not have stored a value that has no effect for now.
+fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, scene: Scene) -> bool {
+    let shows_nothing = match &attribute.default {
+        Some(Source::Literal(default)) => is_empty(read) || *read == literal(default),
+        _ => true,
+    };
+    shows_nothing
+        && !kept.is_null()
+        && kept.is_wholly_known()
+        && !condition::is_met(attribute.applies_when, scene.values)
+        && condition::applies(scene.resource, attribute, scene.values) == Some(true)
+}
+
+/// Computes the derived attributes, and the derived arguments that have no value.
+pub fn derive_all(resource: &'static Resource, values: &mut Value) {
+    for attribute in resource.attributes {
+        let Some(derive) = &attribute.derive else {
+            continue;
+        };
+        if attribute.mode == Mode::Computed || values.get(attribute.name).is_null() {
+            let derived = Scene::of(resource, values)
+                .derive(derive)
+                .unwrap_or(Value::Unknown);
+            values.set(attribute.name, derived);
+        }
+    }
+}
+
+fn field<'a>(attribute: &Attribute, holder: &'a Value) -> Cow<'a, Value> {
+    match attribute.fields {
+        [] => Cow::Borrowed(holder),
+        [path] => walk(holder, path),
+        paths => Cow::Owned(
+            paths
+                .iter()
+                .map(|path| (*path, walk(holder, path).into_owned()))
+                .collect(),
+        ),
+    }
+}
+
+/// One attribute's value, from the answer or object that holds its field.
+pub fn from_api(attribute: &Attribute, holder: &Value, scene: Scene) -> Value {
+    let raw = field(attribute, holder);
+    let value = match &attribute.convert {
+        Some(convert) => {
+            (convert.run)(Crossing::FromApi(&raw), &scene.inputs(convert)).unwrap_or_default()
+        }
+        None => null_if_unset(attribute, typed(&attribute.ty, &raw, scene)),
+    };
+    if attribute.sensitive {
+        remember_secret(&value);
+    }
+    value
+}
+
+/// The API cannot say "unset", so its zero stands for that wherever Terraform allows it.
+fn null_if_unset(attribute: &Attribute, value: Value) -> Value {
+    let is_unset = match attribute.mode {
+        Mode::Required => false,
+        Mode::Optional => is_zero(&value) && !attribute.block,
+        _ => value.as_str() == Some("") && !matches!(attribute.default, Some(Source::Literal(_))),
+    };
+    if is_unset { Value::Null } else { value }
+}
+
+fn typed(ty: &Type, raw: &Value, scene: Scene) -> Value {
+    match (ty, raw) {
+        (Type::String, _) => text(raw).into(),
+        (Type::Time, _) => time(&text(raw)),
+        (Type::Number, Value::Null) => Value::Int(0),
+        (Type::Bool, Value::Null) => Value::Bool(false),
+        (Type::List(element), _) => raw
+            .items()
+            .iter()
+            .map(|item| typed(element, item, scene))
+            .collect(),
+        (Type::Set(element), _) => {
+            sorted_set(raw.items().iter().map(|item| typed(element, item, scene)))
+        }
+        (Type::Map(element), _) => raw
+            .entries()
+            .map(|(key, entry)| (key, typed(element, entry, scene)))
+            .collect(),
+        (Type::Object(attributes), Value::Map(_)) => {
+            let mut object: Value = attributes
+                .iter()
+                .map(|one| (one.name, from_api(one, raw, scene)))
+                .collect();
+            for attribute in *attributes {
+                if !condition::is_met(attribute.null_unless, &object) {
+                    object.set(attribute.name, Value::Null);
+                }
+            }
+            object
+        }
+        _ => raw.clone(),
+    }
+}
+
+pub fn sorted_set(elements: impl IntoIterator<Item = Value>) -> Value {
+    elements
+        .into_iter()
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+fn time(text: &str) -> Value {
+    match text.parse::<Timestamp>() {
+        _ if text.is_empty() || text.starts_with(NO_TIME) => Value::Null,
+        Ok(time) => format!("{time:.0}").into(),
+        Err(_) => text.into(),
+    }
+}

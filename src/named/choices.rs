@@ -1,0 +1,180 @@
+//! Values that are chosen or computed from others.
+
+use tfplugin::Value;
+
+use crate::inputs::{Input, Outcome, Verdict};
+use crate::mapping::{is_empty, text};
+
+pub(super) fn listed(values: &[Value]) -> String {
+    values.iter().map(text).collect::<Vec<_>>().join(", ")
+}
+
+/// The first that the API offers.
+pub fn first(offered: Input) -> Outcome {
+    match offered.value()?.items().first() {
+        Some(first) => Ok(first.clone()),
+        None => offered.error(
+            "Nothing is offered",
+            format!(
+                "The API lists no `{}` to choose from. Try again later.",
+                offered.name()
+            ),
+        ),
+    }
+}
+
+/// The only one that the account has.
+pub fn only(candidates: Input) -> Outcome {
+    let name = candidates.name().split('.').next().unwrap_or_default();
+    match candidates.value()?.items() {
+        [only] => Ok(only.clone()),
+        [] => candidates.error(
+            format!("The account has no {name}"),
+            "Make one in the dashboard first.",
+        ),
+        several => candidates.error(
+            format!("The account has several {name}"),
+            format!("Set the argument to one of these ids: {}.", listed(several)),
+        ),
+    }
+}
+
+/// The element of `values` at the place where `keys` has `key`. Null if `key` is.
+pub fn look_up(key: Input, keys: Input, values: Input) -> Outcome {
+    let wanted = key.text()?;
+    if wanted.is_empty() {
+        return Ok(Value::Null);
+    }
+    match keys
+        .value()?
+        .items()
+        .iter()
+        .position(|one| text(one).eq_ignore_ascii_case(&wanted))
+    {
+        Some(position) => Ok(values
+            .value()?
+            .items()
+            .get(position)
+            .cloned()
+            .unwrap_or_default()),
+        None => key.error(
+            format!("Unknown `{}`", key.name()),
+            format!("The account has no {wanted:?}. Check the value and the token."),
+        ),
+    }
+}
+
+/// Another attribute's value.
+pub fn same_as(other: Input) -> Outcome {
+    other.partial()
+}
+
+/// The value, or null unless `companion` is set.
+pub fn only_with(value: Input, companion: Input) -> Outcome {
+    if companion.is_set()? {
+        value.value()
+    } else {
+        Ok(Value::Null)
+    }
+}
+
+/// A list of the one value.
+pub fn list_of(value: Input) -> Outcome {
+    Ok(vec![value.value()?].into())
+}
+
+/// Whether the value is unset.
+pub fn absent(value: Input) -> Outcome {
+    Ok((!value.is_set()?).into())
+}
+
+/// Whether the value is `true`.
+pub fn is_true(value: Input) -> Outcome {
+    Ok(value.is_set()?.into())
+}
+
+/// Whether a list of objects has one with this `name`.
+pub fn has_name(objects: Input, name: Input) -> Outcome {
+    let name = name.value()?;
+    Ok(objects
+        .value()?
+        .items()
+        .iter()
+        .any(|object| *object.get("name") == name)
+        .into())
+}
+
+/// Whether the argument is being set for the first time, or removed.
+pub fn set_or_unset(value: Input) -> Outcome {
+    Ok((is_empty(&value.partial()?) != is_empty(&value.prior()?)).into())
+}
+
+/// Whether the value moves to an earlier place in `ranking`. One that is not ranked does not.
+pub fn lower(value: Input, ranking: Input) -> Outcome {
+    let (new, old, ranking) = (value.text()?, text(&value.prior()?), ranking.value()?);
+    let rank = |name: &str| {
+        ranking
+            .items()
+            .iter()
+            .position(|one| text(one).eq_ignore_ascii_case(name))
+    };
+    Ok(rank(&new)
+        .zip(rank(&old))
+        .is_some_and(|(new, old)| new < old)
+        .into())
+}
+
+/// A new value must be one that the API offers, in lower case.
+pub fn offered(value: Input, choices: Input) -> Verdict {
+    if !value.is_configured() || !value.is_changing()? {
+        return Ok(());
+    }
+    let wanted = value.value()?;
+    refuse_unless_among(value, &wanted, choices.value()?.items())
+}
+
+pub(super) fn refuse_unless_among(value: Input, wanted: &Value, choices: &[Value]) -> Verdict {
+    let choices: Vec<Value> = choices
+        .iter()
+        .map(|one| text(one).to_lowercase().into())
+        .collect();
+    if choices.contains(wanted) {
+        return Ok(());
+    }
+    let detail = format!(
+        "{:?} is not offered. `{}` must be one of: {}.",
+        text(wanted),
+        value.name(),
+        listed(&choices)
+    );
+    value.error("Invalid Attribute Value Match", detail)
+}
+
+/// A configured value must not be taken.
+pub fn unused(value: Input, taken: Input) -> Verdict {
+    if value.is_configured() && taken.value()?.items().contains(&value.value()?) {
+        let name = value.name();
+        return value.error(
+            format!("The {name} is taken"),
+            format!(
+                "The {name} {:?} already exists in this account. Choose another.",
+                value.text()?
+            ),
+        );
+    }
+    Ok(())
+}
+
+/// The folder that holds a key, with its final `/`; empty at the top.
+pub fn folder_of(key: Input) -> Outcome {
+    let key = key.text()?;
+    Ok(key.rfind('/').map_or("", |slash| &key[..=slash]).into())
+}
+
+/// The media type that a file name's extension suggests.
+pub fn guessed_content_type(name: Input) -> Outcome {
+    Ok(mime_guess::from_path(name.text()?)
+        .first_or_octet_stream()
+        .essence_str()
+        .into())
+}

@@ -1,0 +1,58 @@
+//! Credentials that expire.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::inputs::{Input, Outcome, Verdict};
+
+const DAY: SignedDuration = SignedDuration::from_hours(24);
+const NOTICE: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+fn time(input: Input) -> Outcome<Option<Timestamp>> {
+    Ok(input.text()?.parse().ok())
+}
+
+/// The days from one time to another, to the nearest; 0 if either is null.
+pub fn days_between(start: Input, end: Input) -> Outcome {
+    let span = time(start)?
+        .zip(time(end)?)
+        .map(|(start, end)| end.duration_since(start));
+    Ok(span
+        .map_or(0, |span| (span + DAY / 2).as_secs() / DAY.as_secs())
+        .into())
+}
+
+/// Warns from a week before the time.
+pub fn expires_soon(expires_at: Input) -> Verdict {
+    let Some(expiry) = time(expires_at)? else {
+        return Ok(());
+    };
+    let remedy = "Make a new one with `-replace`, and hand its secret to whatever uses this one.";
+    match expiry.duration_since(expires_at.now()?) {
+        left if left <= SignedDuration::ZERO => expires_at.warning(
+            "The token has expired",
+            format!("It expired at {expiry}. {remedy}"),
+        ),
+        left if left <= NOTICE => expires_at.warning(
+            "The token expires within a week",
+            format!("It expires at {expiry}. {remedy}"),
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Warns when leaving the lifetime out would replace a token with one that never expires.
+pub fn loses_expiry(days: Input) -> Verdict {
+    match days.prior()?.as_i64() {
+        Some(lifetime) if lifetime > 0 && !days.is_configured() => {
+            let detail = format!(
+                "To keep the present token, set `{} = {lifetime}`.",
+                days.name()
+            );
+            days.warning(
+                "This plan replaces the token with one that never expires",
+                detail,
+            )
+        }
+        _ => Ok(()),
+    }
+}

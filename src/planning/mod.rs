@@ -1,0 +1,275 @@
+//! Validation and planning. Only named checks make requests here, and only reads.
+
+mod proposal;
+pub mod protection;
+mod rules;
+pub mod validate;
+
+pub use proposal::with_defaults;
+use tfplugin::{Diagnostic, Diagnostics, Path, PlanRequest, PlanResponse, Value};
+
+use crate::fault::Fault;
+use crate::inputs::{Halt, Outcome, Scene};
+use crate::lifecycle::payload;
+use crate::mapping::{self, condition};
+use crate::private::Private;
+use crate::reading::Reader;
+use crate::reading::identify::refuse_platform_object;
+use crate::reading::refresh::{forget_credentials, remember_secrets};
+use crate::spec::{Attribute, Check, Mode, Origin, PAUSED, Replace, Resource, Step};
+
+struct Planner<'a> {
+    /// `None` while the provider's configuration is unknown.
+    reader: Option<Reader<'a>>,
+    scene: Scene<'a>,
+    prior: &'a Value,
+    diagnostics: Diagnostics,
+}
+
+pub async fn plan(
+    resource: &'static Resource,
+    reader: Option<Reader<'_>>,
+    store_credentials: bool,
+    request: &PlanRequest,
+) -> PlanResponse {
+    let (prior, config) = (&request.prior_state, &request.config);
+    let mut private = Private::decode(&request.prior_private);
+    if request.proposed_new_state.is_null() {
+        return PlanResponse {
+            planned_private: request.prior_private.clone(),
+            diagnostics: protection::refusal(resource, prior, "destroy")
+                .into_iter()
+                .collect(),
+            ..PlanResponse::default()
+        };
+    }
+    if prior.is_null() && private.protected {
+        return protection::forced_replacement(resource, config).into();
+    }
+    remember_secrets(resource, config);
+    let mut diagnostics = Diagnostics::default();
+    let mut planned = proposal::arguments(resource, prior, config);
+    diagnostics.extend(payload::plan(resource, &mut planned, prior).await);
+    proposal::consequences(resource, &mut planned, prior, &private);
+    if !store_credentials && (prior.is_null() || planned != *prior) {
+        forget_credentials(resource, &mut planned);
+    }
+
+    let visible = with_write_only(resource, &planned, config);
+    let mut planner = Planner {
+        reader,
+        scene: Scene::of(resource, &visible).changing(prior, config),
+        prior,
+        diagnostics,
+    };
+    let replacing = planner.review(&private, store_credentials).await;
+    private.protected = protection::is_on(prior);
+    PlanResponse {
+        requires_replace: replacing
+            .iter()
+            .map(|name| Path::attribute(*name))
+            .collect(),
+        planned_private: private.encode(),
+        planned_identity: mapping::identity(resource, prior),
+        diagnostics: planner.diagnostics,
+        planned_state: planned,
+    }
+}
+
+/// Planned values with the write-only ones, which only the configuration holds.
+pub fn with_write_only(resource: &Resource, planned: &Value, config: &Value) -> Value {
+    let mut values = planned.clone();
+    for attribute in resource
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.write_only)
+    {
+        values.set(attribute.name, config.get(attribute.name).clone());
+    }
+    values
+}
+
+/// The update steps that a change runs, as far as their conditions are known.
+pub fn due_steps(scene: Scene, private: &Private) -> Vec<&'static Step> {
+    let resource = scene.resource;
+    let is_due = |attribute: &Attribute| {
+        (scene.changes(attribute) || private.unfinished.contains(attribute.name))
+            && condition::applies(resource, attribute, scene.values) != Some(false)
+    };
+    let steps = resource
+        .update
+        .iter()
+        .filter(|step| condition::holds(step.when, scene.values) != Some(false));
+    steps
+        .filter(|step| resource.attributes_named(step.attributes).any(is_due))
+        .collect()
+}
+
+impl Planner<'_> {
+    /// Checks the planned values, and gives the arguments that force a replacement.
+    async fn review(&mut self, private: &Private, store_credentials: bool) -> Vec<&'static str> {
+        let (scene, resource) = (self.scene, self.scene.resource);
+        for attribute in resource
+            .attributes
+            .iter()
+            .filter(|one| one.mode != Mode::Computed && scene.changes(one))
+        {
+            self.diagnostics.extend(rules::of_new_value(
+                attribute,
+                scene.config.get(attribute.name),
+            ));
+        }
+        self.run(resource.checks).await;
+        if let Err(fault) = refuse_platform_object(resource, scene.values) {
+            self.diagnostics.push(fault.during(""));
+        }
+        if self.prior.is_null() {
+            self.diagnostics.extend(
+                (!store_credentials)
+                    .then(|| kept_secret_warning(resource))
+                    .flatten(),
+            );
+            return Vec::new();
+        }
+        let mut replacing = Vec::new();
+        for attribute in resource
+            .attributes
+            .iter()
+            .filter(|attribute| scene.changes(attribute))
+        {
+            if self.forces_replacement(attribute).await {
+                replacing.push(attribute.name);
+            }
+        }
+        if replacing.is_empty() {
+            self.review_update(private).await;
+        } else {
+            self.diagnostics
+                .extend(protection::replacement(resource, self.prior, &replacing));
+        }
+        replacing
+    }
+
+    async fn review_update(&mut self, private: &Private) {
+        let (scene, resource) = (self.scene, self.scene.resource);
+        let stays_paused = [self.prior, scene.values]
+            .iter()
+            .all(|values| values.get(PAUSED).as_bool() == Some(true));
+        for step in due_steps(scene, private) {
+            self.run(step.checks).await;
+            let mut changed = resource
+                .attributes_named(step.attributes)
+                .filter(|one| scene.changes(one) && scene.values.get(one.name).is_wholly_known());
+            if let Some(attribute) = changed
+                .next()
+                .filter(|_| stays_paused && step.needs_running_object())
+            {
+                let summary = format!(
+                    "Can't change `{}` of a paused {}",
+                    attribute.name, resource.noun
+                );
+                let detail = "The change restarts it. Set `paused = false` in the same apply, and pause it again afterwards.";
+                self.diagnostics
+                    .push(Diagnostic::error(summary, detail).at(Path::attribute(attribute.name)));
+            }
+        }
+        if !private.unfinished.is_empty() {
+            let names: Vec<_> = private.unfinished.iter().map(String::as_str).collect();
+            let summary = format!(
+                "The last change to {} did not go live",
+                resource.mention(self.prior)
+            );
+            self.diagnostics.push(Diagnostic::warning(
+                summary,
+                format!("This plan sends `{}` again.", names.join("`, `")),
+            ));
+        }
+    }
+
+    async fn forces_replacement(&mut self, attribute: &'static Attribute) -> bool {
+        let (scene, resource, name) = (self.scene, self.scene.resource, attribute.name);
+        let call = match &attribute.replace {
+            Replace::Never => return false,
+            Replace::When(call) => call,
+            Replace::Always if scene.config.get(name).is_null() && attribute.default.is_none() => {
+                return false;
+            }
+            // An import leaves null what the API does not show; that must never destroy the object.
+            Replace::Always
+                if self.prior.get(name).is_null()
+                    && condition::applies(resource, attribute, self.prior) == Some(true) =>
+            {
+                let detail = format!(
+                    "The {} exists already, so the value is only recorded. Use `-replace` to make it anew.",
+                    resource.noun
+                );
+                self.warn(
+                    name,
+                    format!("`{name}` has an effect only at creation"),
+                    detail,
+                );
+                return false;
+            }
+            Replace::Always => return true,
+        };
+        let verdict = self.resolve(|scene| scene.derive(call)).await;
+        if verdict.is_none() && !self.diagnostics.has_error() {
+            let detail = format!(
+                "The plan assumes an update in place. If the value turns out to need a replacement, \
+                 Terraform will abort the apply and leave {} as it is.",
+                resource.mention(self.prior),
+            );
+            self.warn(
+                name,
+                format!("The effect of `{name}` is not known until apply"),
+                detail,
+            );
+        }
+        verdict == Some(Value::Bool(true))
+    }
+
+    fn warn(&mut self, attribute: &str, summary: String, detail: String) {
+        self.diagnostics
+            .push(Diagnostic::warning(summary, detail).at(Path::attribute(attribute)));
+    }
+
+    async fn run(&mut self, checks: &'static [Check]) {
+        for check in checks {
+            self.resolve(|scene| scene.check(check)).await;
+        }
+    }
+
+    async fn resolve<T>(&mut self, function: impl Fn(Scene) -> Outcome<T>) -> Option<T> {
+        let resolved = match &self.reader {
+            Some(reader) => reader.resolve(self.scene, function).await,
+            None => match function(self.scene) {
+                Err(Halt::Says(said)) => Err(Fault::Said(said)),
+                other => Ok(other.ok()),
+            },
+        };
+        resolved.unwrap_or_else(|fault| {
+            let summary = format!(
+                "Can't plan {}",
+                self.scene.resource.mention(self.scene.values)
+            );
+            self.diagnostics.push(fault.during(summary));
+            None
+        })
+    }
+}
+
+fn kept_secret_warning(resource: &Resource) -> Option<Diagnostic> {
+    let secret = resource
+        .attributes
+        .iter()
+        .find(|one| one.sensitive && matches!(one.origin, Origin::CreateAnswer))?;
+    let summary = format!(
+        "`{}` is stored despite `store_credentials = false`",
+        secret.name
+    );
+    let detail = format!(
+        "The API shows it only once, so state is its only copy. An ephemeral {} stores nothing.",
+        resource.noun
+    );
+    Some(Diagnostic::warning(summary, detail))
+}

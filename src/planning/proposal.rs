@@ -1,0 +1,228 @@
+//! The planned values, as a pure function of the configuration and the prior state.
+
+use tfplugin::Value;
+
+use crate::inputs::Scene;
+use crate::mapping::{condition, literal, response, same};
+use crate::private::Private;
+use crate::spec::{ANY, Attribute, Mode, Origin, PAUSED, Resource, Source, Type};
+
+/// The configuration with its defaults. Whatever else is computed is unknown.
+pub fn with_defaults(resource: &'static Resource, config: &Value) -> Value {
+    let mut values: Value = (resource.attributes.iter())
+        .map(|attribute| match config.get(attribute.name) {
+            Value::Null if attribute.is_computed() => (attribute.name, Value::Unknown),
+            configured => (attribute.name, nested_defaults(&attribute.ty, configured)),
+        })
+        .collect();
+    let unset = || {
+        resource
+            .attributes
+            .iter()
+            .filter(|one| one.is_computed() && config.get(one.name).is_null())
+    };
+    for attribute in unset() {
+        if let Some(default) = &attribute.default {
+            let value = Scene::of(resource, &values)
+                .evaluate(default)
+                .unwrap_or(Value::Unknown);
+            values.set(attribute.name, value);
+        }
+    }
+    for attribute in unset() {
+        match condition::applies(resource, attribute, &values) {
+            Some(true) => {}
+            Some(false) => values.set(attribute.name, Value::Null),
+            None => values.set(attribute.name, Value::Unknown),
+        }
+    }
+    values
+}
+
+fn nested_defaults(ty: &Type, configured: &Value) -> Value {
+    match (ty, configured) {
+        (Type::List(element), Value::List(items)) => items
+            .iter()
+            .map(|item| nested_defaults(element, item))
+            .collect(),
+        (Type::Object(attributes), Value::Map(_)) => (attributes.iter())
+            .map(
+                |attribute| match (configured.get(attribute.name), &attribute.default) {
+                    (Value::Null, Some(Source::Literal(default))) => {
+                        (attribute.name, literal(default))
+                    }
+                    (value, _) => (attribute.name, nested_defaults(&attribute.ty, value)),
+                },
+            )
+            .collect(),
+        _ => configured.clone(),
+    }
+}
+
+/// The planned arguments. In an update, computed attributes still have their prior values.
+pub fn arguments(resource: &'static Resource, prior: &Value, config: &Value) -> Value {
+    let mut planned = with_defaults(resource, config);
+    // In order, since whether one attribute applies can depend on an earlier one.
+    for attribute in resource.attributes {
+        let name = attribute.name;
+        if attribute.write_only {
+            planned.set(name, Value::Null);
+        } else if attribute.is_computed()
+            && attribute.default.is_none()
+            && config.get(name).is_null()
+        {
+            planned.set(name, unconfigured(resource, attribute, &planned, prior));
+        }
+    }
+    let configured = planned.clone();
+    let scene = Scene::of(resource, &configured).changing(prior, config);
+    for attribute in resource
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.mode != Mode::Computed)
+    {
+        planned.set(
+            attribute.name,
+            prior_spelling(
+                attribute,
+                &attribute.ty,
+                configured.get(attribute.name),
+                prior.get(attribute.name),
+                scene,
+            ),
+        );
+    }
+    planned
+}
+
+fn unconfigured(
+    resource: &'static Resource,
+    attribute: &Attribute,
+    planned: &Value,
+    prior: &Value,
+) -> Value {
+    let applied_before =
+        !prior.is_null() && condition::applies(resource, attribute, prior) == Some(true);
+    match (
+        condition::applies(resource, attribute, planned),
+        &attribute.initial,
+    ) {
+        _ if attribute.mode == Mode::Computed && !prior.is_null() => {
+            prior.get(attribute.name).clone()
+        }
+        (Some(false), _) => Value::Null,
+        (Some(true), _) if applied_before => prior.get(attribute.name).clone(),
+        (Some(true), Some(Source::Literal(initial)))
+            if !prior.is_null() || resource.takes_initial(attribute, planned) =>
+        {
+            literal(initial)
+        }
+        _ => Value::Unknown,
+    }
+}
+
+impl Resource {
+    /// Whether the create that will run chooses this value, rather than copying it from elsewhere.
+    pub fn takes_initial(&'static self, attribute: &Attribute, values: &Value) -> bool {
+        let carries = |step| self.covered_by(step).contains(&attribute.name);
+        !self.create.iter().any(carries)
+            || condition::first_step(self.create, values).is_some_and(carries)
+    }
+}
+
+/// Keeps the prior value where the configuration only spells it differently. Terraform allows
+/// that for each whole attribute that is set on both sides.
+fn prior_spelling(
+    attribute: &Attribute,
+    ty: &Type,
+    planned: &Value,
+    prior: &Value,
+    scene: Scene,
+) -> Value {
+    match (ty, planned, prior) {
+        (_, Value::Null, _) | (_, _, Value::Null) => planned.clone(),
+        (Type::Object(fields), Value::Map(_), _) => (fields.iter())
+            .map(|field| {
+                (
+                    field.name,
+                    prior_spelling(
+                        field,
+                        &field.ty,
+                        planned.get(field.name),
+                        prior.get(field.name),
+                        scene,
+                    ),
+                )
+            })
+            .collect(),
+        (Type::List(element @ Type::Object(_)), Value::List(items), _) => {
+            let priors = prior.items().iter().chain(std::iter::repeat(&Value::Null));
+            items
+                .iter()
+                .zip(priors)
+                .map(|(item, prior)| prior_spelling(attribute, element, item, prior, scene))
+                .collect()
+        }
+        _ if same(attribute, planned, prior, scene) => prior.clone(),
+        _ => planned.clone(),
+    }
+}
+
+/// In an update, makes unknown the computed attributes that the change can move, and no others.
+pub fn consequences(
+    resource: &'static Resource,
+    planned: &mut Value,
+    prior: &Value,
+    private: &Private,
+) {
+    if prior.is_null() {
+        return;
+    }
+    let scene = Scene::of(resource, planned).changing(prior, &Value::Null);
+    let changed = resource
+        .attributes
+        .iter()
+        .filter(|one| scene.changes(one) || private.unfinished.contains(one.name));
+    let changed: Vec<_> = changed.map(|attribute| attribute.name).collect();
+    let has_steps = !super::due_steps(scene, private).is_empty();
+    if !has_steps && !changed.contains(&PAUSED) {
+        return;
+    }
+    let was_paused = prior.get(PAUSED).as_bool() == Some(true);
+    for attribute in resource
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.is_computed())
+    {
+        let applies = condition::applies(resource, attribute, planned);
+        let is_missing = planned.get(attribute.name).is_null();
+        let may_move = attribute
+            .changes_with
+            .iter()
+            .any(|name| *name == ANY || changed.contains(name))
+            || applies != condition::applies(resource, attribute, prior)
+            || is_missing
+                && was_paused
+                && changed.contains(&PAUSED)
+                && matches!(attribute.origin, Origin::Once(_));
+        match attribute.mode {
+            Mode::Computed if applies == Some(false) => planned.set(attribute.name, Value::Null),
+            Mode::Computed if may_move => planned.set(attribute.name, Value::Unknown),
+            // State from before the attribute existed lacks it; the update must not send a zero.
+            Mode::OptionalComputed
+                if is_missing && applies == Some(true) && is_sent(resource, attribute) =>
+            {
+                planned.set(attribute.name, Value::Unknown);
+            }
+            _ => {}
+        }
+    }
+    response::derive_all(resource, planned);
+}
+
+fn is_sent(resource: &Resource, attribute: &Attribute) -> bool {
+    resource
+        .update
+        .iter()
+        .any(|step| step.attributes.contains(&attribute.name))
+}

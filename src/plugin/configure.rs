@@ -1,0 +1,191 @@
+//! The provider block: its schema, and the session that it opens.
+
+use std::sync::Arc;
+
+use http::StatusCode;
+use tfplugin::{
+    Attribute, Block, ConfigureRequest, Diagnostic, Diagnostics, Path, Schema, Shape, Type, Value,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::api::{ApiError, Request};
+use crate::credentials::{self, Arguments, Credentials, Environment, Notice};
+use crate::generated::client::Client;
+use crate::generated::operations::WHOAMI;
+use crate::mapping::{text, walk};
+use crate::session::{Preferences, Session};
+use crate::transport::{self, Budget, HttpWire, Limits, Settings, Transport, Wire};
+
+/// All that the provider takes from the world around it, so that a simulation can replace it.
+pub struct Surroundings {
+    pub environment: Environment,
+    /// Replaces the network, and with it the budget file.
+    pub wire: Option<Arc<dyn Wire>>,
+    pub jitter_seed: u64,
+}
+
+impl Surroundings {
+    pub fn real() -> Self {
+        Self {
+            environment: Environment::current(),
+            wire: None,
+            jitter_seed: fastrand::u64(..),
+        }
+    }
+}
+
+pub fn schema() -> Schema {
+    let arguments = [
+        (
+            "api_url",
+            Type::String,
+            "The API's base URL. Otherwise `CLOIDER_API_URL`, the profile's URL, or Cloider's own.",
+        ),
+        (
+            "token",
+            Type::String,
+            "The API token. It comes before `token_file`, `CLOIDER_TOKEN`, `CLOIDER_TOKEN_FILE` and the profile.",
+        ),
+        (
+            "token_file",
+            Type::String,
+            "The path of a file that holds the API token.",
+        ),
+        (
+            "profile",
+            Type::String,
+            "The profile of the Cloider CLI. Otherwise `CLOIDER_PROFILE`, or the CLI's current one.",
+        ),
+        (
+            "store_credentials",
+            Type::Bool,
+            "Set to `false` to keep kubeconfigs, passwords, certificates and connection URIs out of state.",
+        ),
+        (
+            "refresh_credentials",
+            Type::Bool,
+            "Set to `true` to fetch kubeconfigs, passwords and certificates again at every refresh.",
+        ),
+    ];
+    let attributes = arguments.map(|(name, ty, description)| Attribute {
+        name: name.to_owned(),
+        description: description.to_owned(),
+        shape: Shape::Plain(ty),
+        optional: true,
+        sensitive: name == "token",
+        ..Attribute::default()
+    });
+    Schema {
+        version: 0,
+        block: Block {
+            description: "Manages a Cloider account.".to_owned(),
+            attributes: attributes.into(),
+            blocks: Vec::new(),
+        },
+    }
+}
+
+/// `None` after an error, and while any argument is unknown: a fallback could reach another account.
+pub async fn open(
+    surroundings: &Surroundings,
+    request: &ConfigureRequest,
+    stop: CancellationToken,
+    diagnostics: &mut Diagnostics,
+) -> Option<Session> {
+    let config = Some(&request.config).filter(|config| config.is_wholly_known())?;
+    let connected =
+        connect(surroundings, request).map_err(|notice| diagnostic(&notice, Diagnostic::error));
+    let (client, credentials) = connected.map_err(|error| diagnostics.push(error)).ok()?;
+    diagnostics.extend(
+        credentials
+            .warnings
+            .iter()
+            .map(|notice| diagnostic(notice, Diagnostic::warning)),
+    );
+
+    let whoami = stop
+        .run_until_cancelled((WHOAMI.call)(&client, &Request::default()))
+        .await;
+    let account = match whoami.map(|whoami| whoami.and_then(|whoami| account(&whoami))) {
+        Some(Ok(account)) => Ok(account),
+        Some(Err(error)) => Err(refusal(&error, &credentials)),
+        None => Err(crate::fault::Fault::Stopped.during("Can't check the API token")),
+    };
+    let preferences = Preferences {
+        store_credentials: config.get("store_credentials").as_bool().unwrap_or(true),
+        refresh_credentials: config.get("refresh_credentials").as_bool().unwrap_or(false),
+    };
+    let account = account.map_err(|error| diagnostics.push(error)).ok()?;
+    Some(Session::new(client, account, preferences, stop))
+}
+
+fn connect(
+    surroundings: &Surroundings,
+    request: &ConfigureRequest,
+) -> Result<(Client, Credentials), Notice> {
+    let argument = |name| request.config.get(name).as_str().map(str::to_owned);
+    let arguments = Arguments {
+        api_url: argument("api_url"),
+        token: argument("token"),
+        token_file: argument("token_file"),
+        profile: argument("profile"),
+    };
+    let credentials = credentials::resolve(&arguments, &surroundings.environment)?;
+    let (wire, budget): (Arc<dyn Wire>, _) = match &surroundings.wire {
+        Some(wire) => (Arc::clone(wire), Budget::Alone),
+        None => (
+            Arc::new(HttpWire::new(credentials.insecure)),
+            Budget::for_api(&credentials.api_url),
+        ),
+    };
+    let transport = Transport::new(Settings {
+        wire,
+        token: credentials.token.clone(),
+        user_agent: format!(
+            "{}/{} (terraform/{})",
+            env!("CARGO_PKG_NAME"),
+            env!("CARGO_PKG_VERSION"),
+            request.terraform_version
+        ),
+        limits: Limits::from_env(&surroundings.environment)?,
+        budget,
+        jitter_seed: surroundings.jitter_seed,
+    });
+    let builder = transport::request_builder().map_err(|error| Notice {
+        summary: "Can't make an HTTP client".to_owned(),
+        detail: error.to_string(),
+        argument: None,
+    })?;
+    Ok((
+        Client::new_with_client(&credentials.api_url, builder, transport),
+        credentials,
+    ))
+}
+
+fn account(whoami: &Value) -> Result<String, ApiError> {
+    tracing::debug!("the token has the role {}", text(whoami.get("role")));
+    let email = Some(text(&walk(whoami, "account.email"))).filter(|email| !email.is_empty());
+    email.ok_or_else(|| ApiError::malformed("names no account"))
+}
+
+fn refusal(error: &ApiError, credentials: &Credentials) -> Diagnostic {
+    if error.status == Some(StatusCode::UNAUTHORIZED) {
+        let source = &credentials.token_source;
+        Diagnostic::error(
+            "Cloider refused the API token",
+            format!("{error}\nThe token came from {source}."),
+        )
+    } else {
+        Diagnostic::error(
+            "Can't reach the Cloider api",
+            format!("{error}\nThe API URL is {}.", credentials.api_url),
+        )
+    }
+}
+
+fn diagnostic(notice: &Notice, make: fn(String, String) -> Diagnostic) -> Diagnostic {
+    Diagnostic {
+        path: notice.argument.map(Path::attribute),
+        ..make(notice.summary.clone(), notice.detail.clone())
+    }
+}

@@ -1,0 +1,67 @@
+//! Provider functions, which configurations call as `provider::cloider::<name>`.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use tfplugin::{CallFunctionRequest, Function, FunctionError, Parameter, Type, Value};
+
+use crate::mapping::text;
+use crate::named::kubeconfig;
+
+pub fn signatures() -> Vec<Function> {
+    let function = |name: &str, summary: &str, parameters: &[(&str, &str)], returns| Function {
+        name: name.to_owned(),
+        summary: summary.to_owned(),
+        description: summary.to_owned(),
+        parameters: (parameters.iter())
+            .map(|(name, description)| Parameter {
+                name: (*name).to_owned(),
+                description: (*description).to_owned(),
+                ty: Type::String,
+            })
+            .collect(),
+        returns,
+    };
+    let parts = kubeconfig::PARTS.map(|part| (part.to_owned(), Type::String));
+    vec![
+        function(
+            "parse_kubeconfig",
+            "Splits a kubeconfig into the host and credentials of its current context.",
+            &[("kubeconfig", "The text of the file.")],
+            Type::Object(parts.into()),
+        ),
+        function(
+            "docker_config",
+            "Gives the `.dockerconfigjson` of an image pull secret.",
+            &[
+                ("host", "The registry's host name."),
+                ("username", "The user name."),
+                ("password", "The password or token."),
+            ],
+            Type::String,
+        ),
+    ]
+}
+
+pub fn call(request: &CallFunctionRequest) -> Result<Value, FunctionError> {
+    let arguments: Vec<_> = request.arguments.iter().map(text).collect();
+    match (request.name.as_str(), &arguments[..]) {
+        ("parse_kubeconfig", [file]) => Some(kubeconfig::split(file))
+            .filter(|parts| !parts.get("host").is_null())
+            .ok_or_else(|| {
+                FunctionError::new(
+                    "This is not a kubeconfig: it must be YAML with a cluster that has a `server`.",
+                )
+                .at(0)
+            }),
+        ("docker_config", [host, _, _]) if host.is_empty() => {
+            Err(FunctionError::new("The host must not be empty.").at(0))
+        }
+        ("docker_config", [host, username, password]) => {
+            let auth = BASE64_STANDARD.encode(format!("{username}:{password}"));
+            Ok(json!({ "auths": { host: { "auth": auth, "password": password, "username": username } } }).to_string().into())
+        }
+        (name, _) => Err(FunctionError::new(format!(
+            "This provider has no function {name} with these arguments."
+        ))),
+    }
+}

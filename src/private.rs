@@ -1,0 +1,41 @@
+//! What the provider keeps beside a resource's state.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+/// The official provider accepts only a JSON map of base64 values here, and ignores foreign
+/// keys. Keeping to that form lets users switch back.
+const KEY: &str = "cloider";
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Private {
+    /// The email address of the account that the object was last seen in.
+    pub account: Option<String>,
+    /// Arguments that the API may have stored, although their build did not succeed.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unfinished: BTreeSet<String>,
+    /// An update may have changed the values that are fetched once.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub refetch: bool,
+    /// Only in a plan: tells the second half of a replacement that the old object is protected.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub protected: bool,
+}
+
+impl Private {
+    pub fn decode(bytes: &[u8]) -> Self {
+        let own = || {
+            let entries: BTreeMap<String, String> = serde_json::from_slice(bytes).ok()?;
+            serde_json::from_slice(&BASE64_STANDARD.decode(entries.get(KEY)?).ok()?).ok()
+        };
+        own().unwrap_or_default()
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let own = BASE64_STANDARD.encode(serde_json::to_vec(self).unwrap_or_default());
+        serde_json::json!({ KEY: own }).to_string().into_bytes()
+    }
+}

@@ -1,0 +1,207 @@
+//! Finds the one object that an import id or a data source's arguments name.
+
+use tfplugin::Value;
+
+use super::Reader;
+use crate::api::check_segment;
+use crate::fault::Fault;
+use crate::inputs::Scene;
+use crate::mapping::{self, merged, response, same, text};
+use crate::session::Freshness;
+use crate::spec::{ID, Resource};
+
+/// An import id, taken apart.
+#[derive(Debug, PartialEq)]
+pub struct ImportId<'a> {
+    pub parent: Option<&'a str>,
+    /// The object's own id or name. A setting has none.
+    pub own: Option<&'a str>,
+}
+
+impl<'a> ImportId<'a> {
+    pub fn parse(resource: &Resource, id: &'a str) -> Result<Self, Fault> {
+        let (parent, own) = match id.split_once('/') {
+            _ if resource.is_setting() => (Some(id.trim()), None),
+            Some((parent, own)) if resource.parent.is_some() && !own.is_empty() => {
+                (Some(parent.trim()), Some(own))
+            }
+            // The object's own GET tells its parent.
+            None if resource.parent.is_some()
+                && resource.get.is_some()
+                && id.trim().parse::<u64>().is_ok() =>
+            {
+                (None, Some(id.trim()))
+            }
+            _ if resource.parent.is_some() => return Err(Self::invalid(resource, id)),
+            _ => (None, Some(id.trim())),
+        };
+        check_segment(parent.or(own).unwrap_or_default())?;
+        Ok(Self { parent, own })
+    }
+
+    fn invalid(resource: &Resource, id: &str) -> Fault {
+        let parent = resource
+            .parent
+            .as_ref()
+            .map_or("", |parent| parent.resource.name);
+        let names = resource.known_as.iter().map(|names| names.join(">/<"));
+        let forms = resource
+            .id_from
+            .is_none()
+            .then(|| ID.to_owned())
+            .into_iter()
+            .chain(names);
+        let forms: Vec<_> = forms.map(|form| format!("<{parent}>/<{form}>")).collect();
+        Fault::said(
+            format!("Invalid {} import id", resource.noun),
+            format!("{id:?} is not of the form {}.", forms.join(" or ")),
+        )
+    }
+}
+
+impl Reader<'_> {
+    /// What the list shows of the object that an import id names.
+    pub async fn identify(&self, id: &str) -> Result<Value, Fault> {
+        let resource = self.resource;
+        let id = ImportId::parse(resource, id)?;
+        let scope = match (&resource.parent, id.parent) {
+            (Some(parent), Some(name)) => resource.under(&text(
+                self.of(parent.resource)
+                    .by_id_or_name(&Value::Null, name)
+                    .await?
+                    .get(ID),
+            )),
+            (Some(_), None) => return self.by_id_alone(id.own.unwrap_or_default()).await,
+            _ => Value::Null,
+        };
+        let values = match id.own {
+            Some(own) => self.by_id_or_name(&scope, own).await?,
+            None => self.by_id(&scope).await?,
+        };
+        refuse_platform_object(resource, &values).map(|()| values)
+    }
+
+    async fn by_id_alone(&self, id: &str) -> Result<Value, Fault> {
+        let stub = self.resource.stub(id);
+        let object = self
+            .peek(&stub)
+            .await?
+            .ok_or_else(|| self.none(&format!("the id {id:?}")))?;
+        Ok(response::from_object(self.resource, &object, &stub))
+    }
+
+    /// `values` holds the id, and the parent if there is one.
+    pub async fn by_id(&self, values: &Value) -> Result<Value, Fault> {
+        let object = self.locate(values).await?;
+        let object =
+            object.ok_or_else(|| self.none(&format!("the id {:?}", text(values.get(ID)))))?;
+        Ok(response::from_object(self.resource, &object, values))
+    }
+
+    async fn by_id_or_name(&self, scope: &Value, given: &str) -> Result<Value, Fault> {
+        let resource = self.resource;
+        let stub = merged(scope, &resource.stub(given));
+        if let Some(object) = self.look(&stub, Freshness::Current).await?.object? {
+            return Ok(response::from_object(resource, &object, &stub));
+        }
+        let spellings = resource.known_as.iter().map(|names| {
+            let parts = given.splitn(names.len(), '/').chain(std::iter::repeat(""));
+            names.iter().copied().zip(parts.map(Value::from)).collect()
+        });
+        let what = format!("the id or name {given:?}");
+        self.by_names(scope, &spellings.collect::<Vec<_>>(), &what)
+            .await
+    }
+
+    /// The one object in `scope` that has all the values of any of `wanted`.
+    pub async fn by_names(
+        &self,
+        scope: &Value,
+        wanted: &[Value],
+        what: &str,
+    ) -> Result<Value, Fault> {
+        let resource = self.resource;
+        // An object whose name is its id needs no search through every folder.
+        let own_name = resource
+            .id_from
+            .and_then(|name| wanted.first()?.get(name).as_str())
+            .filter(|_| resource.folders.is_some());
+        if let Some(name) = own_name {
+            return self.by_id(&merged(scope, &resource.stub(name))).await;
+        }
+        let mut candidates = self.members(scope).await?;
+        candidates.retain(|values| {
+            wanted
+                .iter()
+                .any(|names| has_names(resource, values, names))
+        });
+        if candidates.len() <= 1 {
+            return candidates.pop().ok_or_else(|| self.none(what));
+        }
+        let lines: Vec<_> = candidates
+            .iter()
+            .map(|values| describe(resource, values))
+            .collect();
+        let summary = format!("Several {}s have this name", resource.noun);
+        Err(Fault::said(
+            summary,
+            format!("These have {what}. Use one's id:\n{}", lines.join("\n")),
+        ))
+    }
+
+    fn none(&self, what: &str) -> Fault {
+        let (noun, account) = (self.resource.noun, &self.session.account);
+        Fault::said(
+            format!("No such {noun}"),
+            format!(
+                "The account {account} has no {noun} with {what}. Check the spelling and the token."
+            ),
+        )
+    }
+}
+
+fn has_names(resource: &'static Resource, values: &Value, names: &Value) -> bool {
+    names.entries().all(|(name, given)| {
+        let own = values.get(name);
+        resource.attribute(name).is_some_and(|attribute| {
+            let is_keyword = attribute
+                .rules
+                .as_ref()
+                .is_some_and(|rules| !rules.one_of.is_empty());
+            same(attribute, given, own, Scene::of(resource, values))
+                || is_keyword && text(given).eq_ignore_ascii_case(&text(own))
+        })
+    })
+}
+
+fn describe(resource: &'static Resource, values: &Value) -> String {
+    let names = resource
+        .known_as
+        .iter()
+        .copied()
+        .flatten()
+        .chain(&["created_at"]);
+    let facts: Vec<_> = names
+        .filter_map(|name| Some(format!("{name} {}", values.get(name).as_str()?)))
+        .collect();
+    format!(
+        "- {} ({})",
+        mapping::import_id(resource, values),
+        facts.join(", ")
+    )
+}
+
+/// Refuses to manage what only the platform may.
+pub fn refuse_platform_object(resource: &'static Resource, values: &Value) -> Result<(), Fault> {
+    match resource
+        .platform
+        .as_ref()
+        .and_then(|platform| platform.refusal)
+    {
+        Some(refusal) if resource.is_platform_owned(values) => {
+            let (summary, detail) = refusal.split_once(". ").unwrap_or((refusal, ""));
+            Err(Fault::said(summary, detail))
+        }
+        _ => Ok(()),
+    }
+}

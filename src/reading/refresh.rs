@@ -1,0 +1,150 @@
+//! Brings a resource's state up to date.
+
+use tfplugin::{Diagnostic, Diagnostics, Value};
+
+use super::Reader;
+use crate::api::ApiError;
+use crate::fault::Fault;
+use crate::lifecycle::payload;
+use crate::mapping::{condition, is_empty, remember_secret, response};
+use crate::private::Private;
+use crate::session::Freshness;
+use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
+
+impl Reader<'_> {
+    /// The new state, or `None` if the object is gone.
+    pub async fn refresh(
+        &self,
+        prior: &Value,
+        private: &Private,
+        warnings: &mut Diagnostics,
+    ) -> Result<Option<Value>, Fault> {
+        let (resource, preferences) = (self.resource, self.session.preferences);
+        remember_secrets(resource, prior);
+        let Some(object) = self.locate(prior).await? else {
+            return self.session.may_trust_absence(private).map(|()| None);
+        };
+        let mut values = response::from_object(resource, &object, prior);
+        check_complete(resource, &values)?;
+
+        let refetch = private.refetch || preferences.refresh_credentials;
+        let wanted = |attribute: &Attribute| match attribute.origin {
+            _ if attribute.is_credential() && !preferences.store_credentials => false,
+            Origin::Once(_) => {
+                prior.get(attribute.name).is_null() || refetch && attribute.is_credential()
+            }
+            _ => true,
+        };
+        let is_ready = resource
+            .status
+            .as_ref()
+            .is_none_or(|status| status.ready == response::status(&object));
+        for (attribute, fault) in self.complete(&mut values, Freshness::Current, wanted).await {
+            // A policy or a status can make the API refuse a read for good, and a failed
+            // refresh would block the very plan that ends that.
+            let is_refused = fault
+                .api()
+                .is_some_and(|error| error.is_objection() || !is_ready && !error.may_have_run());
+            if fault.ends_everything()
+                || !is_refused && !matches!(attribute.origin, Origin::Once(_))
+            {
+                return Err(fault);
+            }
+            let summary = format!(
+                "Can't read `{}` of {}",
+                attribute.name,
+                resource.mention(&values)
+            );
+            warnings.push(Diagnostic::warning(
+                summary,
+                format!("{}\nState keeps what it had.", fault.detail()),
+            ));
+        }
+        if !preferences.store_credentials {
+            forget_credentials(resource, &mut values);
+        }
+        for name in &private.unfinished {
+            values.set(name, prior.get(name).clone());
+        }
+        let mut state = response::settle(resource, &values, prior);
+        payload::notice_drift(resource, &mut state, prior);
+        warnings.extend(status_warning(resource, &state));
+        let withheld = resource
+            .attributes
+            .iter()
+            .filter(|one| one.is_credential() && wanted(one) && state.get(one.name).is_null());
+        warnings
+            .extend(withheld.filter_map(|attribute| withheld_warning(resource, attribute, &state)));
+        Ok(Some(state))
+    }
+}
+
+pub fn remember_secrets(resource: &Resource, values: &Value) {
+    let secrets = resource
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.sensitive);
+    secrets.for_each(|attribute| remember_secret(values.get(attribute.name)));
+}
+
+pub fn forget_credentials(resource: &Resource, values: &mut Value) {
+    for attribute in resource
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.is_credential())
+    {
+        values.set(attribute.name, Value::Null);
+    }
+}
+
+/// An empty name in state would plan a replacement.
+fn check_complete(resource: &Resource, values: &Value) -> Result<(), ApiError> {
+    let mut fixed = resource
+        .attributes
+        .iter()
+        .filter(|one| one.mode == Mode::Required && matches!(one.replace, Replace::Always));
+    match fixed.find(|attribute| is_empty(values.get(attribute.name))) {
+        Some(attribute) => Err(ApiError::malformed(format!(
+            "lacks the `{}` of the {}",
+            attribute.name, resource.noun
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn status_warning(resource: &Resource, state: &Value) -> Option<Diagnostic> {
+    let (words, status) = (resource.status.as_ref()?, response::status(state));
+    let advice = match status {
+        _ if status == words.failed => {
+            "No change of configuration shows this. Look in the dashboard, or make it anew with `-replace`."
+        }
+        _ if status == words.deleting => {
+            "It is being deleted. Once it is gone, a plan will create it again."
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::warning(
+        format!("The status of {} is {status}", resource.mention(state)),
+        advice,
+    ))
+}
+
+pub fn withheld_warning(
+    resource: &Resource,
+    attribute: &Attribute,
+    state: &Value,
+) -> Option<Diagnostic> {
+    (!condition::is_met(attribute.fetch_when, state)).then(|| {
+        let summary = format!(
+            "`{}` of {} is not available yet",
+            attribute.name,
+            resource.mention(state)
+        );
+        let when = condition::in_words(attribute.fetch_when);
+        let detail = format!(
+            "Its status is {}. The value stays null until {when}, as after a resume.",
+            response::status(state)
+        );
+        Diagnostic::warning(summary, detail)
+    })
+}

@@ -1,0 +1,100 @@
+//! What all operations of one configured provider share.
+
+mod locks;
+mod shared_reads;
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use jiff::Timestamp;
+pub use locks::Locks;
+pub use shared_reads::{Freshness, Pages, Reading, SharedReads};
+use tokio_util::sync::CancellationToken;
+
+use crate::fault::Fault;
+use crate::generated::client::Client;
+use crate::lock;
+use crate::private::Private;
+use crate::spec::Resource;
+
+#[derive(Clone, Copy)]
+pub struct Preferences {
+    pub store_credentials: bool,
+    pub refresh_credentials: bool,
+}
+
+pub struct Session {
+    pub client: Client,
+    /// The email address of the account's owner, which is all that identifies an account.
+    pub account: String,
+    pub preferences: Preferences,
+    pub stop: CancellationToken,
+    pub reads: SharedReads,
+    /// One write at a time for each object.
+    pub writes: Locks<()>,
+    /// One create at a time for each set of `adopt_by` values, with the id that the last one made.
+    pub creates: Locks<Option<String>>,
+    /// Objects that a create of this process owns, or that it deleted: neither can be adopted.
+    accounted: Mutex<HashSet<(&'static str, String)>>,
+    deleted: Mutex<HashSet<(&'static str, String)>>,
+}
+
+impl Session {
+    pub fn new(
+        client: Client,
+        account: String,
+        preferences: Preferences,
+        stop: CancellationToken,
+    ) -> Self {
+        Self {
+            client,
+            account,
+            preferences,
+            stop,
+            reads: SharedReads::default(),
+            writes: Locks::default(),
+            creates: Locks::default(),
+            accounted: Mutex::default(),
+            deleted: Mutex::default(),
+        }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.client.inner.server_now()
+    }
+
+    pub fn claim(&self, resource: &Resource, id: &str) {
+        lock(&self.accounted).insert((resource.name, id.to_owned()));
+    }
+
+    pub fn is_claimed(&self, resource: &Resource, id: &str) -> bool {
+        lock(&self.accounted).contains(&(resource.name, id.to_owned()))
+    }
+
+    pub fn note_deleted(&self, resource: &Resource, id: &str) {
+        self.claim(resource, id);
+        lock(&self.deleted).insert((resource.name, id.to_owned()));
+    }
+
+    /// A lagging list may still show such an object.
+    pub fn has_deleted(&self, resource: &Resource, id: &str) -> bool {
+        lock(&self.deleted).contains(&(resource.name, id.to_owned()))
+    }
+
+    /// To another account's token everything looks deleted, so "gone" then proves nothing.
+    pub fn may_trust_absence(&self, private: &Private) -> Result<(), Fault> {
+        let Some(owner) = private
+            .account
+            .as_ref()
+            .filter(|owner| **owner != self.account)
+        else {
+            return Ok(());
+        };
+        let detail = format!(
+            "This resource is in the account {owner}, but the token is for {}, which cannot see it. \
+             The state is unchanged. Use a token of {owner}, or forget the resource with `terraform state rm`.",
+            self.account,
+        );
+        Err(Fault::said("The API token is for another account", detail))
+    }
+}

@@ -1,0 +1,151 @@
+//! The description of one attribute.
+
+use super::{Comparison, Conversion, Derivation, Endpoint, Resource, Source};
+
+/// Attribute names, each with the JSON list of the values that it may have.
+pub type Condition = &'static [(&'static str, &'static str)];
+
+/// In a condition, any value that is set; in `changes_with`, any attribute.
+pub const ANY: &str = "*";
+
+pub struct Attribute {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// The description for data sources, if it differs.
+    pub summary: Option<&'static str>,
+    pub ty: Type,
+    pub mode: Mode,
+    pub origin: Origin,
+    /// Dotted paths into the answer; none for the whole answer.
+    pub fields: &'static [&'static str],
+    /// For a nested attribute, the JSON that a request holds while it is not set.
+    pub unset: Option<&'static str>,
+    pub block: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+    pub unordered: bool,
+    /// The read for one key of a map, and its parameter for the key.
+    pub reveal: Option<(Endpoint, &'static str)>,
+    pub default: Option<Source>,
+    pub initial: Option<Source>,
+    pub derive: Option<Derivation>,
+    pub convert: Option<Conversion>,
+    pub compare: Option<Comparison>,
+    pub replace: Replace,
+    pub changes_with: &'static [&'static str],
+    pub fetch_when: Condition,
+    pub null_unless: Condition,
+    pub applies_when: Condition,
+    pub rules: Option<Rules>,
+    pub element_rules: Option<Rules>,
+}
+
+impl Attribute {
+    pub const PLAIN: Self = Self {
+        name: "",
+        description: "",
+        summary: None,
+        ty: Type::String,
+        mode: Mode::Computed,
+        origin: Origin::Local,
+        fields: &[],
+        unset: None,
+        block: false,
+        sensitive: false,
+        write_only: false,
+        unordered: false,
+        reveal: None,
+        default: None,
+        initial: None,
+        derive: None,
+        convert: None,
+        compare: None,
+        replace: Replace::Never,
+        changes_with: &[],
+        fetch_when: &[],
+        null_unless: &[],
+        applies_when: &[],
+        rules: None,
+        element_rules: None,
+    };
+
+    pub fn is_computed(&self) -> bool {
+        matches!(self.mode, Mode::Computed | Mode::OptionalComputed)
+    }
+
+    /// Whether a read of the API gives the value.
+    pub fn is_readable(&self) -> bool {
+        !matches!(self.origin, Origin::Local | Origin::CreateAnswer)
+    }
+
+    /// A secret that can be fetched again, so that state can do without it.
+    pub fn is_credential(&self) -> bool {
+        self.sensitive && (matches!(self.origin, Origin::Once(_)) || self.derive.is_some())
+    }
+
+    /// The argument whose change sends this one: itself, or a write-only one's version.
+    pub fn trigger(&self) -> String {
+        let suffix = if self.write_only { "_version" } else { "" };
+        format!("{}{suffix}", self.name)
+    }
+}
+
+pub enum Type {
+    String,
+    /// A string that holds a time, stored in UTC to the second.
+    Time,
+    Number,
+    Bool,
+    List(&'static Type),
+    Set(&'static Type),
+    Map(&'static Type),
+    Object(&'static [Attribute]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Required,
+    Optional,
+    OptionalComputed,
+    Computed,
+}
+
+/// Where an attribute's value is read.
+pub enum Origin {
+    /// Nowhere: it is configured or derived.
+    Local,
+    /// In the object that the list or the main GET shows.
+    Object,
+    /// In that object's status.
+    Paused,
+    /// In the answer to the create, and never again.
+    CreateAnswer,
+    /// By a further request at every refresh.
+    Each(Endpoint),
+    /// By a further request while state lacks it.
+    Once(Endpoint),
+    /// In the lists of the objects that this one has joined.
+    Joins(Joins),
+}
+
+pub struct Joins {
+    pub resource: &'static Resource,
+    pub field: &'static str,
+    pub write: Endpoint,
+    pub entry: Derivation,
+}
+
+pub enum Replace {
+    Never,
+    Always,
+    When(Derivation),
+}
+
+/// The bounds apply to a number's value, a string's length or a list's size.
+pub struct Rules {
+    pub one_of: &'static [&'static str],
+    pub pattern: Option<&'static str>,
+    pub reserved: Option<&'static str>,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+}

@@ -1,0 +1,247 @@
+//! The descriptions that the generator writes and the lifecycle follows.
+//!
+//! `docs/reference/overrides.md` explains each concept under the key that sets it.
+
+mod attribute;
+mod request;
+
+use std::time::Duration;
+
+pub use attribute::*;
+pub use request::*;
+use tfplugin::Value;
+
+/// The attributes that the lifecycle itself gives meaning to.
+pub const ID: &str = "id";
+pub const STATUS: &str = "status";
+pub const PAUSED: &str = "paused";
+pub const TIMEOUTS: &str = "timeouts";
+pub const PROTECTION: &str = "deletion_protection";
+
+const DEFAULT_TIMEOUT_MINUTES: u64 = 20;
+
+/// A resource, a data source or an action.
+pub struct Resource {
+    pub name: &'static str,
+    pub noun: &'static str,
+    pub attributes: &'static [Attribute],
+    pub parent: Option<Parent>,
+    pub id_field: Option<&'static str>,
+    /// The argument whose value is the id, where the API does not choose it.
+    pub id_from: Option<&'static str>,
+    pub known_as: &'static [&'static [&'static str]],
+    pub holds: Option<&'static str>,
+    pub list: Option<Endpoint>,
+    pub get: Option<Endpoint>,
+    pub present: &'static [&'static str],
+    pub find: Option<Derivation>,
+    pub folders: Option<&'static str>,
+    pub prepare: &'static [Step],
+    pub create: &'static [Step],
+    pub update: &'static [Step],
+    pub delete: &'static [Step],
+    pub run: &'static [Step],
+    pub adopt: Option<Adopt>,
+    pub status: Option<Status>,
+    pub pause: Option<Pause>,
+    pub timeout_minutes: &'static [(&'static str, u64)],
+    pub kind_field: Option<&'static str>,
+    pub kinds: &'static [Kind],
+    pub payload: Option<Payload>,
+    pub platform: Option<Platform>,
+    pub checks: &'static [Check],
+    /// The ids of the reads that a write makes stale.
+    pub touches: &'static [&'static str],
+}
+
+impl Resource {
+    pub const PLAIN: Self = Self {
+        name: "",
+        noun: "",
+        attributes: &[],
+        parent: None,
+        id_field: None,
+        id_from: None,
+        known_as: &[],
+        holds: None,
+        list: None,
+        get: None,
+        present: &[],
+        find: None,
+        folders: None,
+        prepare: &[],
+        create: &[],
+        update: &[],
+        delete: &[],
+        run: &[],
+        adopt: None,
+        status: None,
+        pause: None,
+        timeout_minutes: &[],
+        kind_field: None,
+        kinds: &[],
+        payload: None,
+        platform: None,
+        checks: &[],
+        touches: &[],
+    };
+
+    pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name == name)
+    }
+
+    pub fn attributes_named(&self, names: &[&str]) -> impl Iterator<Item = &'static Attribute> {
+        self.attributes
+            .iter()
+            .filter(|attribute| names.contains(&attribute.name))
+    }
+
+    /// Whether this is a part of its parent, with the parent's id.
+    pub fn is_setting(&self) -> bool {
+        self.parent
+            .as_ref()
+            .is_some_and(|parent| self.id_from == Some(parent.attribute))
+    }
+
+    /// The parent that an id needs beside it to name an object.
+    pub fn scope(&self) -> Option<&Parent> {
+        self.parent.as_ref().filter(|_| !self.is_setting())
+    }
+
+    /// The least values that address the object with this id.
+    pub fn stub(&self, id: &str) -> Value {
+        let names = [Some(ID), self.id_from].into_iter().flatten();
+        names.map(|name| (name, Value::from(id))).collect()
+    }
+
+    /// The arguments that a create through this step applies.
+    pub fn covered_by(&self, create: &Step) -> Vec<&'static str> {
+        let steps = self.prepare.iter().chain([create]);
+        steps.flat_map(|step| step.attributes).copied().collect()
+    }
+
+    pub fn default_timeout(&self, operation: &str) -> Duration {
+        let stated = self
+            .timeout_minutes
+            .iter()
+            .find(|(name, _)| *name == operation);
+        Duration::from_mins(stated.map_or(DEFAULT_TIMEOUT_MINUTES, |(_, minutes)| *minutes))
+    }
+
+    /// The object as messages name it, such as `the cluster staging`.
+    pub fn mention(&self, values: &Value) -> String {
+        match self
+            .known_name(values)
+            .or(values.get(ID).as_str().map(str::to_owned))
+        {
+            Some(name) => format!("the {} {name}", self.noun),
+            None => format!("the {}", self.noun),
+        }
+    }
+
+    /// What people call the object, as import takes it.
+    pub fn known_name(&self, values: &Value) -> Option<String> {
+        let names = self.known_as.first()?.iter();
+        let parts: Vec<_> = names
+            .map(|name| values.get(name).as_str())
+            .collect::<Option<_>>()?;
+        Some(parts.join("/"))
+    }
+}
+
+pub struct Parent {
+    pub resource: &'static Resource,
+    pub attribute: &'static str,
+    pub shares_lock: bool,
+}
+
+pub struct Adopt {
+    pub by: &'static [&'static str],
+    pub duplicates: Duplicates,
+    pub except: Condition,
+}
+
+/// What the API does with a second create that agrees in the `by` attributes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Duplicates {
+    Possible,
+    Refused,
+    Returned,
+}
+
+pub struct Status {
+    pub ready: &'static str,
+    pub failed: &'static str,
+    pub deleting: &'static str,
+    pub gone: Option<&'static str>,
+}
+
+pub struct Pause {
+    pub pause: Step,
+    pub resume: Step,
+    pub pausing: &'static str,
+    pub paused: &'static str,
+}
+
+pub struct Kind {
+    pub name: &'static str,
+    pub needs: &'static [&'static str],
+    pub allows: &'static [&'static str],
+}
+
+impl Kind {
+    pub fn has(&self, attribute: &str) -> bool {
+        self.needs.contains(&attribute) || self.allows.contains(&attribute)
+    }
+}
+
+/// The names of the attributes that describe uploaded bytes.
+pub struct Payload {
+    pub text: &'static str,
+    pub file: &'static str,
+    pub media_type: &'static str,
+    pub size: &'static str,
+    pub digest: &'static str,
+    pub modified: &'static str,
+}
+
+pub struct Platform {
+    pub owns: Derivation,
+    pub refusal: Option<&'static str>,
+}
+
+/// One Terraform type that a description gives rise to.
+pub struct View {
+    pub role: Role,
+    pub type_name: &'static str,
+    pub description: &'static str,
+    pub resource: &'static Resource,
+    pub attributes: &'static [(&'static str, Mode)],
+    /// The list attribute of a [`Role::Collection`], and the attributes of its elements.
+    pub collection: Option<(&'static str, &'static [&'static str])>,
+}
+
+impl View {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        crate::generated::VIEWS.iter().copied().flatten()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Resource,
+    /// A data source with an override of its own.
+    Query,
+    /// The data source for one object of a resource type.
+    Lookup,
+    /// The data source for all of them.
+    Collection,
+    /// An ephemeral resource that reads an existing object.
+    Credentials,
+    /// An ephemeral resource that is created at open and deleted at close.
+    Temporary,
+    Listing,
+    Action,
+}

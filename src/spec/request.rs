@@ -1,0 +1,130 @@
+//! The descriptions of reads, writes and the values that they carry.
+
+use futures::future::BoxFuture;
+use tfplugin::Value;
+
+use super::Condition;
+use crate::api::{ApiError, Request};
+use crate::generated::client::Client;
+use crate::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+
+/// One operation of the document, with the glue to its typed call.
+pub struct Operation {
+    pub id: &'static str,
+    pub method: &'static str,
+    pub path: &'static str,
+    pub paging: Paging,
+    pub call: for<'a> fn(&'a Client, &'a Request) -> BoxFuture<'a, Result<Value, ApiError>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Paging {
+    Whole,
+    Cursor,
+    Numbered,
+}
+
+/// An operation with a source for each of its parameters.
+pub struct Endpoint {
+    pub operation: &'static Operation,
+    pub parameters: &'static [(&'static str, Source)],
+    /// The part of the answer that is wanted.
+    pub path: &'static str,
+    /// No write of the provider changes the answer, so one read serves a whole run.
+    pub lasting: bool,
+}
+
+pub enum Source {
+    /// An attribute or a kept part of an answer, as a dotted path.
+    Attribute(&'static str),
+    /// JSON.
+    Literal(&'static str),
+    /// The answer of a read.
+    Fact(Endpoint),
+    Function(Derivation),
+    /// The name of the object's kind.
+    Kind,
+}
+
+/// A named function with its inputs.
+pub struct Call<F> {
+    pub inputs: &'static [Source],
+    pub run: F,
+}
+
+pub type Conversion = Call<fn(Crossing, &[Input]) -> Outcome>;
+pub type Comparison = Call<fn(Pair, &[Input]) -> Outcome<bool>>;
+pub type Derivation = Call<fn(&[Input]) -> Outcome>;
+pub type Check = Call<fn(&[Input]) -> Verdict>;
+
+pub struct Step {
+    pub endpoint: Endpoint,
+    pub body: &'static [BodyField],
+    /// The arguments that the step applies.
+    pub attributes: &'static [&'static str],
+    pub when: Condition,
+    pub checks: &'static [Check],
+    /// Where the answer holds the whole object, if it does.
+    pub object: Option<&'static str>,
+    pub keep: &'static [(&'static str, &'static str)],
+    pub errors: &'static [&'static str],
+    pub upload: Option<&'static str>,
+    pub follow: Option<Job>,
+    pub restarts: bool,
+    pub while_paused: bool,
+    pub wait_out: &'static [&'static str],
+    pub accept: &'static [&'static str],
+    pub repeat: Option<Repeat>,
+}
+
+impl Step {
+    pub const fn plain(endpoint: Endpoint) -> Self {
+        Self {
+            endpoint,
+            body: &[],
+            attributes: &[],
+            when: &[],
+            checks: &[],
+            object: None,
+            keep: &[],
+            errors: &[],
+            upload: None,
+            follow: None,
+            restarts: false,
+            while_paused: false,
+            wait_out: &[],
+            accept: &[],
+            repeat: None,
+        }
+    }
+
+    pub fn needs_running_object(&self) -> bool {
+        (self.restarts || self.follow.is_some()) && !self.while_paused
+    }
+}
+
+pub struct BodyField {
+    pub name: &'static str,
+    /// The first that is not null is sent.
+    pub sources: &'static [Source],
+    /// The JSON to send when none is set; `None` leaves the field out.
+    pub unset: Option<&'static str>,
+    pub required: bool,
+}
+
+pub struct Repeat {
+    pub seconds: u64,
+    pub unless: &'static [&'static str],
+}
+
+pub struct Job {
+    pub name: &'static str,
+    pub read: Endpoint,
+    /// For a list of jobs: the kept name, and the field that it equals.
+    pub id: Option<(&'static str, &'static str)>,
+    pub unless: Condition,
+    pub done: &'static [&'static str],
+    pub failed: &'static [&'static str],
+    pub reason: Option<&'static str>,
+    pub log: Option<Endpoint>,
+}

@@ -1,0 +1,3 @@
+//! A real Terraform or OpenTofu, the real binary and the sandbox, over real HTTP.
+
+mod demo;

@@ -1,0 +1,6 @@
+//! All integration tests, in one binary because linking is slow.
+
+mod e2e;
+
+/// The provider, as users run it.
+pub const BIN: &str = env!("CARGO_BIN_EXE_terraform-provider-cloider");
