@@ -80,6 +80,7 @@ attributes:
   git_provider: { convert: lowercase, one_of: [github, gitlab, bitbucket], initial: github, replace: true, description: Where the repository is. }
   git_connection_id:
     field: installation_hashed_id
+    mode: optional_computed
     initial: { only: [listGitConnections.installations.hashed_id] }
     note: If unset, the account's only connection to `git_provider`.
   auto_deploy: { mode: optional_computed }
