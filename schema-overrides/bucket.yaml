@@ -30,7 +30,7 @@ attributes:
   public: { default: false }
   versioning: { from: getBucketVersioning, field: status, type: bool, convert: enabled_status, default: false }
   website: { default: false }
-  index_document: { field: website_index, default: index.html, applies_when: { website: true } }
+  index_document: { field: website_index, default: index.html, pattern: "^[^/]+$", applies_when: { website: true } }
   error_document: { field: website_error, default: "", applies_when: { website: true } }
   website_url: { changes_with: [website] }
   cors_rule:

@@ -56,7 +56,7 @@ attributes:
   label: database_label
   ssl:
     initial: { tls_by_default: [engine, getOptions.database_engines] }
-    note: If unset, a new database has it on, except for Redis, which with TLS accepts nothing else.
+    note: If unset, a new database has it on, unless it is Redis.
   trusted_sources:
     type: set
     description: Who may connect. Each is `*` (everyone, on its own), an IPv4 CIDR, `cluster:<id>`, `app:<id>`, or `app-name:<name>` for an app that lists this database in its `trusted_by`.
@@ -70,8 +70,8 @@ attributes:
       point_in_time: { type: string, mode: optional, description: An RFC 3339 time in the recovery window. The latest data if unset. }
   port: { field: database_port, type: number, convert: integer_string }
   # The API answers 502 while the database is paused.
-  password: { once: getDatabasePassword, fetch_when: { status: Ready }, convert: one_line }
-  ca_certificate: { once: getDatabaseCertificate, null_unless: { ssl: true }, sensitive: true }
+  password: { once: getDatabasePassword, fetch_when: &running { status: Ready }, convert: one_line }
+  ca_certificate: { once: getDatabaseCertificate, fetch_when: *running, null_unless: { ssl: true }, sensitive: true }
   uri:
     type: string
     sensitive: true

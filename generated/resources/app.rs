@@ -78,6 +78,13 @@ pub static APP: Resource = Resource {
             origin: Origin::Object,
             fields: &["image_tag"],
             unset: Some("\"\""),
+            rules: Some(Rules {
+                one_of: &[],
+                pattern: Some("^[A-Za-z0-9_][A-Za-z0-9_.-]*$"),
+                reserved: None,
+                min: None,
+                max: None,
+            }),
             ..Attribute::PLAIN
         },
         Attribute {

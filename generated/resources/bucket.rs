@@ -115,7 +115,7 @@ pub static BUCKET: Resource = Resource {
             applies_when: &[("website", "[true]")],
             rules: Some(Rules {
                 one_of: &[],
-                pattern: Some("^[^/]*$"),
+                pattern: Some("^[^/]+$"),
                 reserved: None,
                 min: None,
                 max: Some(255),

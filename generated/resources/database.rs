@@ -179,7 +179,7 @@ pub static DATABASE: Resource = Resource {
         },
         Attribute {
             name: "ssl",
-            description: "Whether the database offers TLS. Redis then accepts nothing else. If unset, a new database has it on, except for Redis, which with TLS accepts nothing else.",
+            description: "Whether the database offers TLS. Redis then accepts nothing else. If unset, a new database has it on, unless it is Redis.",
             summary: Some("Whether the database offers TLS."),
             ty: Type::Bool,
             mode: Mode::OptionalComputed,
@@ -336,6 +336,7 @@ pub static DATABASE: Resource = Resource {
             }),
             fields: &[],
             sensitive: true,
+            fetch_when: &[("status", "[\"Ready\"]")],
             null_unless: &[("ssl", "[true]")],
             ..Attribute::PLAIN
         },

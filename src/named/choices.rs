@@ -126,6 +126,13 @@ pub fn lower(value: Input, ranking: Input) -> Outcome {
 
 /// A new value must be one that the API offers, in lower case.
 pub fn offered(value: Input, choices: Input) -> Verdict {
+    if value.partial()?.as_str() == Some("") {
+        let detail = format!(
+            "`{}` must not be empty. Leave it out to have it chosen.",
+            value.name()
+        );
+        return value.error("Invalid Attribute Value", detail);
+    }
     if !value.is_configured() || !value.is_changing()? {
         return Ok(());
     }

@@ -101,8 +101,13 @@ fn unconfigured(
     planned: &Value,
     prior: &Value,
 ) -> Value {
-    let applied_before =
-        !prior.is_null() && condition::applies(resource, attribute, prior) == Some(true);
+    // A value that another kind of object had says nothing about this kind's.
+    let kind = |values| Some(condition::kind(resource, values).ok()??.name);
+    let has_new_kind =
+        condition::belongs_to_a_kind(resource, attribute.name) && kind(prior) != kind(planned);
+    let applied_before = !prior.is_null()
+        && !has_new_kind
+        && condition::applies(resource, attribute, prior) == Some(true);
     match (
         condition::applies(resource, attribute, planned),
         &attribute.initial,

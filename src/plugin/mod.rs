@@ -192,10 +192,9 @@ impl Provider for Cloider {
             mapping::import_id(resource, &request.identity)
         };
         let found = Reader::new(&session, resource).identify(&id).await;
-        let found =
-            or_respond!(found.map_err(|fault| {
-                fault.during(format!("Can't import the {} {id:?}", resource.noun))
-            }));
+        let found = or_respond!(found.map_err(|fault| {
+            fault.during(format!("Can't import the {} {id:?}", resource.noun))
+        }));
         let private = Private {
             account: Some(session.account.clone()),
             ..Private::default()

@@ -92,6 +92,9 @@ impl Reader<'_> {
 
     /// `values` holds the id, and the parent if there is one.
     pub async fn by_id(&self, values: &Value) -> Result<Value, Fault> {
+        if self.resource.folders.is_none() {
+            check_segment(&text(values.get(ID)))?;
+        }
         let object = self.locate(values).await?;
         let object =
             object.ok_or_else(|| self.none(&format!("the id {:?}", text(values.get(ID)))))?;

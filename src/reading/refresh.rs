@@ -130,11 +130,12 @@ fn status_warning(resource: &Resource, state: &Value) -> Option<Diagnostic> {
 }
 
 pub fn withheld_warning(
-    resource: &Resource,
+    resource: &'static Resource,
     attribute: &Attribute,
     state: &Value,
 ) -> Option<Diagnostic> {
-    (!condition::is_met(attribute.fetch_when, state)).then(|| {
+    let applies = condition::applies(resource, attribute, state) == Some(true);
+    (applies && !condition::is_met(attribute.fetch_when, state)).then(|| {
         let summary = format!(
             "`{}` of {} is not available yet",
             attribute.name,
