@@ -2,6 +2,7 @@
 
 use crate::api::decode;
 use crate::spec::{Operation, Paging};
+
 pub static WHOAMI: Operation = Operation {
     id: "whoami",
     method: "GET",
@@ -12,6 +13,7 @@ pub static WHOAMI: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_OPTIONS: Operation = Operation {
     id: "getOptions",
     method: "GET",
@@ -22,6 +24,7 @@ pub static GET_OPTIONS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_CLUSTERS: Operation = Operation {
     id: "listClusters",
     method: "GET",
@@ -32,6 +35,7 @@ pub static LIST_CLUSTERS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_CLUSTER: Operation = Operation {
     id: "createCluster",
     method: "POST",
@@ -42,6 +46,7 @@ pub static CREATE_CLUSTER: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_CLUSTER_SERVICES: Operation = Operation {
     id: "listClusterServices",
     method: "GET",
@@ -52,6 +57,7 @@ pub static LIST_CLUSTER_SERVICES: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_CLUSTER: Operation = Operation {
     id: "deleteCluster",
     method: "DELETE",
@@ -62,6 +68,7 @@ pub static DELETE_CLUSTER: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_CLUSTER_STATUS: Operation = Operation {
     id: "getClusterStatus",
     method: "GET",
@@ -72,6 +79,7 @@ pub static GET_CLUSTER_STATUS: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static GET_CLUSTER_KUBECONFIG: Operation = Operation {
     id: "getClusterKubeconfig",
     method: "GET",
@@ -82,6 +90,7 @@ pub static GET_CLUSTER_KUBECONFIG: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static PAUSE_CLUSTER: Operation = Operation {
     id: "pauseCluster",
     method: "POST",
@@ -92,6 +101,7 @@ pub static PAUSE_CLUSTER: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESUME_CLUSTER: Operation = Operation {
     id: "resumeCluster",
     method: "POST",
@@ -102,6 +112,7 @@ pub static RESUME_CLUSTER: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_DATABASES: Operation = Operation {
     id: "listDatabases",
     method: "GET",
@@ -112,6 +123,7 @@ pub static LIST_DATABASES: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_DATABASE: Operation = Operation {
     id: "createDatabase",
     method: "POST",
@@ -122,6 +134,7 @@ pub static CREATE_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_DATABASE: Operation = Operation {
     id: "getDatabase",
     method: "GET",
@@ -132,6 +145,7 @@ pub static GET_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_DATABASE: Operation = Operation {
     id: "deleteDatabase",
     method: "DELETE",
@@ -142,6 +156,7 @@ pub static DELETE_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_DATABASE_PASSWORD: Operation = Operation {
     id: "getDatabasePassword",
     method: "GET",
@@ -152,6 +167,7 @@ pub static GET_DATABASE_PASSWORD: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static GET_DATABASE_CERTIFICATE: Operation = Operation {
     id: "getDatabaseCertificate",
     method: "GET",
@@ -162,6 +178,7 @@ pub static GET_DATABASE_CERTIFICATE: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static SET_DATABASE_TRUSTED_SOURCES: Operation = Operation {
     id: "setDatabaseTrustedSources",
     method: "PUT",
@@ -177,6 +194,7 @@ pub static SET_DATABASE_TRUSTED_SOURCES: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_DATABASE_SSL: Operation = Operation {
     id: "setDatabaseSsl",
     method: "PUT",
@@ -189,6 +207,7 @@ pub static SET_DATABASE_SSL: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESIZE_DATABASE: Operation = Operation {
     id: "resizeDatabase",
     method: "PUT",
@@ -201,6 +220,7 @@ pub static RESIZE_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_DATABASE_LABEL: Operation = Operation {
     id: "setDatabaseLabel",
     method: "PUT",
@@ -213,6 +233,7 @@ pub static SET_DATABASE_LABEL: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static PAUSE_DATABASE: Operation = Operation {
     id: "pauseDatabase",
     method: "POST",
@@ -223,6 +244,7 @@ pub static PAUSE_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESUME_DATABASE: Operation = Operation {
     id: "resumeDatabase",
     method: "POST",
@@ -233,6 +255,7 @@ pub static RESUME_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_DATABASE_RECOVERY_WINDOW: Operation = Operation {
     id: "getDatabaseRecoveryWindow",
     method: "GET",
@@ -245,6 +268,7 @@ pub static GET_DATABASE_RECOVERY_WINDOW: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESTORE_DATABASE: Operation = Operation {
     id: "restoreDatabase",
     method: "POST",
@@ -257,6 +281,7 @@ pub static RESTORE_DATABASE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_BUCKETS: Operation = Operation {
     id: "listBuckets",
     method: "GET",
@@ -267,6 +292,7 @@ pub static LIST_BUCKETS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_BUCKET: Operation = Operation {
     id: "createBucket",
     method: "POST",
@@ -277,6 +303,7 @@ pub static CREATE_BUCKET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_BUCKET_REGIONS: Operation = Operation {
     id: "listBucketRegions",
     method: "GET",
@@ -287,6 +314,7 @@ pub static LIST_BUCKET_REGIONS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_BUCKET: Operation = Operation {
     id: "getBucket",
     method: "GET",
@@ -297,6 +325,7 @@ pub static GET_BUCKET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_BUCKET: Operation = Operation {
     id: "deleteBucket",
     method: "DELETE",
@@ -307,6 +336,7 @@ pub static DELETE_BUCKET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_VISIBILITY: Operation = Operation {
     id: "setBucketVisibility",
     method: "PUT",
@@ -319,6 +349,7 @@ pub static SET_BUCKET_VISIBILITY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_WEBSITE: Operation = Operation {
     id: "setBucketWebsite",
     method: "PUT",
@@ -331,6 +362,7 @@ pub static SET_BUCKET_WEBSITE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_POLICY: Operation = Operation {
     id: "setBucketPolicy",
     method: "PUT",
@@ -343,6 +375,7 @@ pub static SET_BUCKET_POLICY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_BUCKET_POLICY: Operation = Operation {
     id: "deleteBucketPolicy",
     method: "DELETE",
@@ -353,6 +386,7 @@ pub static DELETE_BUCKET_POLICY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_BUCKET_VERSIONING: Operation = Operation {
     id: "getBucketVersioning",
     method: "GET",
@@ -363,6 +397,7 @@ pub static GET_BUCKET_VERSIONING: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_VERSIONING: Operation = Operation {
     id: "setBucketVersioning",
     method: "PUT",
@@ -375,6 +410,7 @@ pub static SET_BUCKET_VERSIONING: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_BUCKET_LIFECYCLE: Operation = Operation {
     id: "getBucketLifecycle",
     method: "GET",
@@ -385,6 +421,7 @@ pub static GET_BUCKET_LIFECYCLE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_LIFECYCLE: Operation = Operation {
     id: "setBucketLifecycle",
     method: "PUT",
@@ -397,6 +434,7 @@ pub static SET_BUCKET_LIFECYCLE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_BUCKET_CORS: Operation = Operation {
     id: "getBucketCors",
     method: "GET",
@@ -407,6 +445,7 @@ pub static GET_BUCKET_CORS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_BUCKET_CORS: Operation = Operation {
     id: "setBucketCors",
     method: "PUT",
@@ -419,6 +458,7 @@ pub static SET_BUCKET_CORS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_OBJECTS: Operation = Operation {
     id: "listObjects",
     method: "GET",
@@ -435,6 +475,7 @@ pub static LIST_OBJECTS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static START_OBJECT_UPLOAD: Operation = Operation {
     id: "startObjectUpload",
     method: "POST",
@@ -447,6 +488,7 @@ pub static START_OBJECT_UPLOAD: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_OBJECTS: Operation = Operation {
     id: "deleteObjects",
     method: "POST",
@@ -459,6 +501,7 @@ pub static DELETE_OBJECTS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_BUCKET_KEYS: Operation = Operation {
     id: "listBucketKeys",
     method: "GET",
@@ -469,6 +512,7 @@ pub static LIST_BUCKET_KEYS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_BUCKET_KEY: Operation = Operation {
     id: "createBucketKey",
     method: "POST",
@@ -479,6 +523,7 @@ pub static CREATE_BUCKET_KEY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static UPDATE_BUCKET_KEY: Operation = Operation {
     id: "updateBucketKey",
     method: "PUT",
@@ -491,6 +536,7 @@ pub static UPDATE_BUCKET_KEY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_BUCKET_KEY: Operation = Operation {
     id: "deleteBucketKey",
     method: "DELETE",
@@ -501,6 +547,7 @@ pub static DELETE_BUCKET_KEY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_REGISTRY_PROJECTS: Operation = Operation {
     id: "listRegistryProjects",
     method: "GET",
@@ -511,6 +558,7 @@ pub static LIST_REGISTRY_PROJECTS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_REGISTRY_PROJECT: Operation = Operation {
     id: "createRegistryProject",
     method: "POST",
@@ -521,6 +569,7 @@ pub static CREATE_REGISTRY_PROJECT: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_REGISTRY_PROJECT: Operation = Operation {
     id: "getRegistryProject",
     method: "GET",
@@ -531,6 +580,7 @@ pub static GET_REGISTRY_PROJECT: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_REGISTRY_PROJECT: Operation = Operation {
     id: "deleteRegistryProject",
     method: "DELETE",
@@ -543,6 +593,7 @@ pub static DELETE_REGISTRY_PROJECT: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_REGISTRY_SETTINGS: Operation = Operation {
     id: "setRegistrySettings",
     method: "PUT",
@@ -555,6 +606,7 @@ pub static SET_REGISTRY_SETTINGS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_ARTIFACTS: Operation = Operation {
     id: "listArtifacts",
     method: "GET",
@@ -572,6 +624,7 @@ pub static LIST_ARTIFACTS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_RETENTION: Operation = Operation {
     id: "getRetention",
     method: "GET",
@@ -582,6 +635,7 @@ pub static GET_RETENTION: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_RETENTION_RULES: Operation = Operation {
     id: "setRetentionRules",
     method: "PUT",
@@ -594,6 +648,7 @@ pub static SET_RETENTION_RULES: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_RETENTION_SCHEDULE: Operation = Operation {
     id: "setRetentionSchedule",
     method: "PUT",
@@ -606,6 +661,7 @@ pub static SET_RETENTION_SCHEDULE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_RETENTION_RUNS: Operation = Operation {
     id: "listRetentionRuns",
     method: "GET",
@@ -622,6 +678,7 @@ pub static LIST_RETENTION_RUNS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static START_RETENTION_RUN: Operation = Operation {
     id: "startRetentionRun",
     method: "POST",
@@ -634,6 +691,7 @@ pub static START_RETENTION_RUN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_IMMUTABILITY: Operation = Operation {
     id: "getImmutability",
     method: "GET",
@@ -644,6 +702,7 @@ pub static GET_IMMUTABILITY: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_IMMUTABILITY_RULE: Operation = Operation {
     id: "createImmutabilityRule",
     method: "POST",
@@ -656,6 +715,7 @@ pub static CREATE_IMMUTABILITY_RULE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static UPDATE_IMMUTABILITY_RULE: Operation = Operation {
     id: "updateImmutabilityRule",
     method: "PUT",
@@ -672,6 +732,7 @@ pub static UPDATE_IMMUTABILITY_RULE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_IMMUTABILITY_RULE: Operation = Operation {
     id: "deleteImmutabilityRule",
     method: "DELETE",
@@ -687,6 +748,7 @@ pub static DELETE_IMMUTABILITY_RULE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_IMMUTABLE_TAGS: Operation = Operation {
     id: "setImmutableTags",
     method: "PUT",
@@ -699,6 +761,7 @@ pub static SET_IMMUTABLE_TAGS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_REGISTRY_TOKENS: Operation = Operation {
     id: "listRegistryTokens",
     method: "GET",
@@ -709,6 +772,7 @@ pub static LIST_REGISTRY_TOKENS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_REGISTRY_TOKEN: Operation = Operation {
     id: "createRegistryToken",
     method: "POST",
@@ -719,6 +783,7 @@ pub static CREATE_REGISTRY_TOKEN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static UPDATE_REGISTRY_TOKEN: Operation = Operation {
     id: "updateRegistryToken",
     method: "PUT",
@@ -731,6 +796,7 @@ pub static UPDATE_REGISTRY_TOKEN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_REGISTRY_TOKEN: Operation = Operation {
     id: "deleteRegistryToken",
     method: "DELETE",
@@ -741,6 +807,7 @@ pub static DELETE_REGISTRY_TOKEN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_DOMAINS: Operation = Operation {
     id: "listDomains",
     method: "GET",
@@ -751,6 +818,7 @@ pub static LIST_DOMAINS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_DOMAIN: Operation = Operation {
     id: "createDomain",
     method: "POST",
@@ -761,6 +829,7 @@ pub static CREATE_DOMAIN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_DOMAIN: Operation = Operation {
     id: "getDomain",
     method: "GET",
@@ -771,6 +840,7 @@ pub static GET_DOMAIN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_DOMAIN: Operation = Operation {
     id: "deleteDomain",
     method: "DELETE",
@@ -781,6 +851,7 @@ pub static DELETE_DOMAIN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static VERIFY_DOMAIN: Operation = Operation {
     id: "verifyDomain",
     method: "POST",
@@ -791,6 +862,7 @@ pub static VERIFY_DOMAIN: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_DNS_RECORDS: Operation = Operation {
     id: "listDnsRecords",
     method: "GET",
@@ -806,6 +878,7 @@ pub static LIST_DNS_RECORDS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_DNS_RECORD: Operation = Operation {
     id: "createDnsRecord",
     method: "POST",
@@ -818,6 +891,7 @@ pub static CREATE_DNS_RECORD: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_DNS_RECORD: Operation = Operation {
     id: "getDnsRecord",
     method: "GET",
@@ -828,6 +902,7 @@ pub static GET_DNS_RECORD: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static UPDATE_DNS_RECORD: Operation = Operation {
     id: "updateDnsRecord",
     method: "PUT",
@@ -840,6 +915,7 @@ pub static UPDATE_DNS_RECORD: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_DNS_RECORD: Operation = Operation {
     id: "deleteDnsRecord",
     method: "DELETE",
@@ -850,6 +926,7 @@ pub static DELETE_DNS_RECORD: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_TARGETS: Operation = Operation {
     id: "listTargets",
     method: "GET",
@@ -860,6 +937,7 @@ pub static LIST_TARGETS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_TARGET: Operation = Operation {
     id: "createTarget",
     method: "POST",
@@ -870,6 +948,7 @@ pub static CREATE_TARGET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static UPDATE_TARGET: Operation = Operation {
     id: "updateTarget",
     method: "PUT",
@@ -882,6 +961,7 @@ pub static UPDATE_TARGET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_TARGET: Operation = Operation {
     id: "deleteTarget",
     method: "DELETE",
@@ -892,6 +972,7 @@ pub static DELETE_TARGET: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_APPS: Operation = Operation {
     id: "listApps",
     method: "GET",
@@ -902,6 +983,7 @@ pub static LIST_APPS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static CREATE_APP: Operation = Operation {
     id: "createApp",
     method: "POST",
@@ -912,6 +994,7 @@ pub static CREATE_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static STAGE_IMAGE_SOURCE: Operation = Operation {
     id: "stageImageSource",
     method: "POST",
@@ -922,6 +1005,7 @@ pub static STAGE_IMAGE_SOURCE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static STAGE_GITHUB_SOURCE: Operation = Operation {
     id: "stageGithubSource",
     method: "POST",
@@ -932,6 +1016,7 @@ pub static STAGE_GITHUB_SOURCE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static STAGE_GITLAB_SOURCE: Operation = Operation {
     id: "stageGitlabSource",
     method: "POST",
@@ -942,6 +1027,7 @@ pub static STAGE_GITLAB_SOURCE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static STAGE_BITBUCKET_SOURCE: Operation = Operation {
     id: "stageBitbucketSource",
     method: "POST",
@@ -952,6 +1038,7 @@ pub static STAGE_BITBUCKET_SOURCE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_STAGED_SOURCE: Operation = Operation {
     id: "getStagedSource",
     method: "GET",
@@ -962,6 +1049,7 @@ pub static GET_STAGED_SOURCE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_APP: Operation = Operation {
     id: "getApp",
     method: "GET",
@@ -972,6 +1060,7 @@ pub static GET_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DELETE_APP: Operation = Operation {
     id: "deleteApp",
     method: "DELETE",
@@ -984,6 +1073,7 @@ pub static DELETE_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static PAUSE_APP: Operation = Operation {
     id: "pauseApp",
     method: "POST",
@@ -994,6 +1084,7 @@ pub static PAUSE_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESUME_APP: Operation = Operation {
     id: "resumeApp",
     method: "POST",
@@ -1004,6 +1095,7 @@ pub static RESUME_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static RESTART_APP: Operation = Operation {
     id: "restartApp",
     method: "POST",
@@ -1014,6 +1106,7 @@ pub static RESTART_APP: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_APP_SETTINGS: Operation = Operation {
     id: "setAppSettings",
     method: "PUT",
@@ -1026,6 +1119,7 @@ pub static SET_APP_SETTINGS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_APP_GIT: Operation = Operation {
     id: "setAppGit",
     method: "PUT",
@@ -1038,6 +1132,7 @@ pub static SET_APP_GIT: Operation = Operation {
         decode::nothing(answer).await
     }),
 };
+
 pub static SET_APP_IMAGE: Operation = Operation {
     id: "setAppImage",
     method: "PUT",
@@ -1050,6 +1145,7 @@ pub static SET_APP_IMAGE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_APP_ENV: Operation = Operation {
     id: "listAppEnv",
     method: "GET",
@@ -1060,6 +1156,7 @@ pub static LIST_APP_ENV: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_APP_ENV: Operation = Operation {
     id: "setAppEnv",
     method: "PUT",
@@ -1072,6 +1169,7 @@ pub static SET_APP_ENV: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_APP_ENV_VALUE: Operation = Operation {
     id: "getAppEnvValue",
     method: "GET",
@@ -1084,6 +1182,7 @@ pub static GET_APP_ENV_VALUE: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static LIST_APP_BUILD_ENV: Operation = Operation {
     id: "listAppBuildEnv",
     method: "GET",
@@ -1094,6 +1193,7 @@ pub static LIST_APP_BUILD_ENV: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_APP_BUILD_ENV: Operation = Operation {
     id: "setAppBuildEnv",
     method: "PUT",
@@ -1106,6 +1206,7 @@ pub static SET_APP_BUILD_ENV: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_APP_BUILD_ENV_VALUE: Operation = Operation {
     id: "getAppBuildEnvValue",
     method: "GET",
@@ -1118,6 +1219,7 @@ pub static GET_APP_BUILD_ENV_VALUE: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static LIST_APP_BUILD_ARGS: Operation = Operation {
     id: "listAppBuildArgs",
     method: "GET",
@@ -1128,6 +1230,7 @@ pub static LIST_APP_BUILD_ARGS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static SET_APP_BUILD_ARGS: Operation = Operation {
     id: "setAppBuildArgs",
     method: "PUT",
@@ -1140,6 +1243,7 @@ pub static SET_APP_BUILD_ARGS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_APP_BUILD_ARG_VALUE: Operation = Operation {
     id: "getAppBuildArgValue",
     method: "GET",
@@ -1152,6 +1256,7 @@ pub static GET_APP_BUILD_ARG_VALUE: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static LIST_BUILDS: Operation = Operation {
     id: "listBuilds",
     method: "GET",
@@ -1162,6 +1267,7 @@ pub static LIST_BUILDS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DEPLOY_APP_GIT: Operation = Operation {
     id: "deployAppGit",
     method: "POST",
@@ -1172,6 +1278,7 @@ pub static DEPLOY_APP_GIT: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static DEPLOY_APP_IMAGE: Operation = Operation {
     id: "deployAppImage",
     method: "POST",
@@ -1184,6 +1291,7 @@ pub static DEPLOY_APP_IMAGE: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static GET_BUILD_LOG: Operation = Operation {
     id: "getBuildLog",
     method: "GET",
@@ -1196,6 +1304,7 @@ pub static GET_BUILD_LOG: Operation = Operation {
         decode::text(answer).await
     }),
 };
+
 pub static LIST_GIT_CONNECTIONS: Operation = Operation {
     id: "listGitConnections",
     method: "GET",
@@ -1206,6 +1315,7 @@ pub static LIST_GIT_CONNECTIONS: Operation = Operation {
         decode::json(answer).await
     }),
 };
+
 pub static LIST_GIT_REPOSITORIES: Operation = Operation {
     id: "listGitRepositories",
     method: "GET",

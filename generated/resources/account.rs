@@ -60,7 +60,7 @@ pub static ACCOUNT: Resource = Resource {
         },
         Attribute {
             name: "role",
-            description: "Role of the caller. A read-only token is always `Restricted`.",
+            description: "Role of the caller. A read-only token is always `Restricted`. One of `Owner`, `Admin` or `Restricted`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -68,32 +68,18 @@ pub static ACCOUNT: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
-    id_field: None,
-    id_from: None,
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::WHOAMI,
         parameters: &[],
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["whoami"],
     ..Resource::PLAIN
 };
+
 pub static ACCOUNT_VIEWS: &[View] = &[
     View {
         role: Role::Query,

@@ -6,7 +6,7 @@ pub static APP: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the app.",
+            description: "ID of the app.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -141,7 +141,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "git_provider",
-            description: "Where the repository is. One of `github`, `gitlab`, `bitbucket`. If unset, it starts as `\"github\"` and is then left as it is. A change replaces the resource.",
+            description: "Where the repository is. One of `github`, `gitlab` or `bitbucket`. If unset, it starts as `\"github\"` and is then left as it is. A change replaces the resource.",
             summary: Some("Where the repository is."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
@@ -243,7 +243,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "port",
-            description: "Port that the app listens on, passed to it as `PORT`. Needed unless the app is a cron job. From 1 to 65535. Only when `schedule` is unset.",
+            description: "Port that the app listens on, passed to it as `PORT`. Needed unless the app is a cron job. From 1 to 65535. It can be set only when `schedule` is unset.",
             summary: Some("Port that the app listens on."),
             ty: Type::Number,
             mode: Mode::Optional,
@@ -261,7 +261,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "compute_mode",
-            description: "How the app is sized: `automatic` leaves size and scaling to Cloider, `autoscaling` scales at your thresholds and `fixed` does not scale. One of `automatic`, `autoscaling`, `fixed`. Only when `schedule` is unset.",
+            description: "How the app is sized: `automatic` leaves size and scaling to Cloider, `autoscaling` scales at your thresholds and `fixed` does not scale. One of `automatic`, `autoscaling` or `fixed`. It can be set only when `schedule` is unset.",
             summary: Some("How the app is sized and scaled."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
@@ -279,7 +279,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "replicas",
-            description: "Number of replicas, or the least number when the app scales. From 1 to 20. Only when `schedule` is unset.",
+            description: "Number of replicas, or the least number when the app scales. From 1 to 20. It can be set only when `schedule` is unset.",
             summary: Some(
                 "Number of replicas, or the least number when the app scales.",
             ),
@@ -299,7 +299,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "max_replicas",
-            description: "Most replicas when the app scales. From 1 to 20. Only when `schedule` is unset. Has an effect when `compute_mode` is `automatic` or `autoscaling`.",
+            description: "Most replicas when the app scales. From 1 to 20. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `automatic` or `autoscaling`.",
             summary: Some("Most replicas when the app scales."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -318,7 +318,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "cpu",
-            description: "CPU of each replica in millicores. Ignored in `automatic` mode. From 50 to 2000. Only when `schedule` is unset. Has an effect when `compute_mode` is `autoscaling` or `fixed`.",
+            description: "CPU of each replica in millicores. Ignored in `automatic` mode. From 50 to 2000. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling` or `fixed`.",
             summary: Some("CPU of each replica in millicores."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -337,7 +337,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "memory",
-            description: "Memory of each replica in MiB. Ignored in `automatic` mode. From 64 to 4096. Only when `schedule` is unset. Has an effect when `compute_mode` is `autoscaling` or `fixed`.",
+            description: "Memory of each replica in MiB. Ignored in `automatic` mode. From 64 to 4096. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling` or `fixed`.",
             summary: Some("Memory of each replica in MiB."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -356,7 +356,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "cpu_threshold",
-            description: "CPU use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. Only when `schedule` is unset. Has an effect when `compute_mode` is `autoscaling`.",
+            description: "CPU use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
             summary: Some(
                 "CPU use in percent at which a replica is added. 0 for never.",
             ),
@@ -377,7 +377,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "memory_threshold",
-            description: "Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. Only when `schedule` is unset. Has an effect when `compute_mode` is `autoscaling`.",
+            description: "Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
             summary: Some(
                 "Memory use in percent at which a replica is added. 0 for never.",
             ),
@@ -399,7 +399,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "health_check_path",
-            description: "Path that the health check requests, such as `/healthz`. Empty to check only the port. Only when `schedule` is unset.",
+            description: "Path that the health check requests, such as `/healthz`. Empty to check only the port. It can be set only when `schedule` is unset.",
             summary: Some(
                 "Path that the health check requests. Empty to check only the port.",
             ),
@@ -420,7 +420,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "health_check_interval",
-            description: "Seconds between health checks. From 1 to 300. Only when `schedule` is unset.",
+            description: "Seconds between health checks. From 1 to 300. It can be set only when `schedule` is unset.",
             summary: Some("Seconds between health checks."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -438,7 +438,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "health_check_timeout",
-            description: "Seconds that a health check may take, no more than the interval. From 1 to 60. Only when `schedule` is unset.",
+            description: "Seconds that a health check may take, no more than the interval. From 1 to 60. It can be set only when `schedule` is unset.",
             summary: Some("Seconds that a health check may take."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -456,7 +456,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "health_check_failure_threshold",
-            description: "Failed checks in a row that make a replica unhealthy. From 1 to 30. Only when `schedule` is unset.",
+            description: "Failed checks in a row that make a replica unhealthy. From 1 to 30. It can be set only when `schedule` is unset.",
             summary: Some("Failed checks in a row that make a replica unhealthy."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -474,7 +474,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "health_check_grace_period",
-            description: "Seconds that a new replica has to become healthy. From 0 to 300. Only when `schedule` is unset.",
+            description: "Seconds that a new replica has to become healthy. From 0 to 300. It can be set only when `schedule` is unset.",
             summary: Some("Seconds that a new replica has to become healthy."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -702,7 +702,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "version",
-            description: "Number of the live build. Empty before the first deploy.",
+            description: "Number of the live build. Null before the first deploy.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -712,7 +712,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "image_ref",
-            description: "Exact reference of the running image. Empty before the first deploy.",
+            description: "Exact reference of the running image. Null before the first deploy.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -722,7 +722,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "builder",
-            description: "How the live version was built. Empty for an image.",
+            description: "How the live version was built. Null for an image. One of `dockerfile`, `buildpacks` or `static`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -732,7 +732,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the app. It is also `Ready` when a build failed and an earlier version still serves.",
+            description: "Current status of the app. It is also `Ready` when a build failed and an earlier version still serves. One of `Pending`, `Queued`, `Building`, `Deploying`, `Starting`, `Ready`, `Pausing`, `Paused`, `Failed`, `Terminating` or `Terminated`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -761,7 +761,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "url",
-            description: "URL of the app. Empty without a domain.",
+            description: "URL of the app. Null without a domain.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -785,7 +785,7 @@ pub static APP: Resource = Resource {
                         },
                         Attribute {
                             name: "domain_type",
-                            description: "Whether it is a free subdomain or a custom domain.",
+                            description: "Whether it is a free subdomain or a custom domain. One of `Subdomain` or `CustomDomain`.",
                             ty: Type::String,
                             mode: Mode::Computed,
                             origin: Origin::Object,
@@ -906,7 +906,6 @@ pub static APP: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["name"], &["label"]],
     holds: Some("its builds, images, variables and routes"),
     list: Some(Endpoint {
@@ -921,9 +920,6 @@ pub static APP: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
     prepare: &[
         Step {
             body: &[
@@ -1864,7 +1860,6 @@ pub static APP: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name"],
         duplicates: Duplicates::Possible,
@@ -1909,7 +1904,6 @@ pub static APP: Resource = Resource {
         paused: "Paused",
     }),
     timeout_minutes: &[("create", 45), ("update", 45), ("delete", 20)],
-    kind_field: None,
     kinds: &[
         Kind {
             name: "Image",
@@ -2012,6 +2006,7 @@ pub static APP: Resource = Resource {
     ],
     ..Resource::PLAIN
 };
+
 pub static APP_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -2077,7 +2072,7 @@ pub static APP_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_app",
-        description: "Reads one existing app.",
+        description: "Reads one existing app. Give either its `id` or its `name`.",
         resource: &APP,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -6,7 +6,7 @@ pub static BUCKET: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the bucket.",
+            description: "ID of the bucket.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -105,7 +105,7 @@ pub static BUCKET: Resource = Resource {
         },
         Attribute {
             name: "index_document",
-            description: "File served for a folder: a name without a slash. Defaults to `\"index.html\"`. Has an effect when `website` is `true`.",
+            description: "File served for a folder: a name without a slash. Defaults to `\"index.html\"`. It has an effect only when `website` is `true`.",
             summary: Some("File that the website serves for a folder."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
@@ -124,7 +124,7 @@ pub static BUCKET: Resource = Resource {
         },
         Attribute {
             name: "error_document",
-            description: "Key of the object served for a missing page, such as `404.html`. Without one, a built-in page is served. Defaults to `\"\"`. Has an effect when `website` is `true`.",
+            description: "Key of the object served for a missing page, such as `404.html`. Without one, a built-in page is served. Defaults to `\"\"`. It has an effect only when `website` is `true`.",
             summary: Some(
                 "Object that the website serves for a missing page. Empty for the built-in page.",
             ),
@@ -194,7 +194,7 @@ pub static BUCKET: Resource = Resource {
                         },
                         Attribute {
                             name: "allowed_methods",
-                            description: "HTTP methods to allow. Each is one of `GET`, `HEAD`, `PUT`, `POST`, `DELETE`.",
+                            description: "HTTP methods to allow. Each is one of `GET`, `HEAD`, `PUT`, `POST` or `DELETE`.",
                             summary: Some("HTTP methods to allow."),
                             ty: Type::List(&Type::String),
                             mode: Mode::Required,
@@ -327,7 +327,7 @@ pub static BUCKET: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the bucket.",
+            description: "Current status of the bucket. One of `Creating`, `Ready`, `Terminating` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -403,7 +403,6 @@ pub static BUCKET: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["name"]],
     holds: Some("every object in it and all their versions"),
     list: Some(Endpoint {
@@ -418,10 +417,6 @@ pub static BUCKET: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -589,7 +584,6 @@ pub static BUCKET: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name"],
         duplicates: Duplicates::Refused,
@@ -602,7 +596,6 @@ pub static BUCKET: Resource = Resource {
         gone: Some("Terminated"),
     }),
     timeout_minutes: &[("create", 20), ("delete", 20)],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -640,6 +633,7 @@ pub static BUCKET: Resource = Resource {
     ],
     ..Resource::PLAIN
 };
+
 pub static BUCKET_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -669,7 +663,7 @@ pub static BUCKET_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_bucket",
-        description: "Reads one existing bucket.",
+        description: "Reads one existing bucket. Give either its `id` or its `name`.",
         resource: &BUCKET,
         attributes: &[
             ("id", Mode::OptionalComputed),

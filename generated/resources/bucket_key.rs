@@ -6,7 +6,7 @@ pub static BUCKET_KEY: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the bucket key.",
+            description: "ID of the bucket key.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -27,7 +27,7 @@ pub static BUCKET_KEY: Resource = Resource {
         },
         Attribute {
             name: "buckets",
-            description: "IDs of the buckets that the key reaches. At least one is needed unless it reaches them all. Only when `all_buckets` is `false`.",
+            description: "IDs of the buckets that the key reaches. At least one is needed unless it reaches them all. It can be set only when `all_buckets` is `false`.",
             summary: Some("IDs of the buckets that the key is limited to."),
             ty: Type::Set(&Type::String),
             mode: Mode::Optional,
@@ -90,7 +90,7 @@ pub static BUCKET_KEY: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the key.",
+            description: "Current status of the key. One of `Creating`, `Ready`, `Terminating` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -109,20 +109,13 @@ pub static BUCKET_KEY: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["label"], &["access_key"]],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_BUCKET_KEYS,
         parameters: &[],
         path: "",
         lasting: false,
     }),
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -209,7 +202,6 @@ pub static BUCKET_KEY: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["label"],
         duplicates: Duplicates::Possible,
@@ -221,8 +213,6 @@ pub static BUCKET_KEY: Resource = Resource {
         deleting: "Terminating",
         gone: None,
     }),
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -233,6 +223,7 @@ pub static BUCKET_KEY: Resource = Resource {
     touches: &["listBucketKeys"],
     ..Resource::PLAIN
 };
+
 pub static BUCKET_KEY_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -255,7 +246,7 @@ pub static BUCKET_KEY_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_bucket_key",
-        description: "Reads one existing bucket key.",
+        description: "Reads one existing bucket key. Give either its `id` or its `label`.",
         resource: &BUCKET_KEY,
         attributes: &[
             ("id", Mode::OptionalComputed),

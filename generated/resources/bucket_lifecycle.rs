@@ -6,7 +6,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the bucket lifecycle.",
+            description: "The same as `bucket_id`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Local,
@@ -167,8 +167,8 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
         },
         Attribute {
             name: "bucket_id",
-            description: "The id of the bucket. A change replaces the resource.",
-            summary: Some("The id of the bucket."),
+            description: "ID of the bucket. A change replaces the resource.",
+            summary: Some("ID of the bucket."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -185,8 +185,6 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("bucket_id"),
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::GET_BUCKET_LIFECYCLE,
         parameters: &[("bucket_id", Source::Attribute("bucket_id"))],
@@ -194,10 +192,6 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
         lasting: false,
     }),
     present: &["rules"],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
     update: &[
         Step {
             body: &[
@@ -271,9 +265,6 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
             })
         },
     ],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -284,6 +275,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
     touches: &["getBucket", "getBucketLifecycle", "listBuckets"],
     ..Resource::PLAIN
 };
+
 pub static BUCKET_LIFECYCLE_VIEWS: &[View] = &[
     View {
         role: Role::Resource,

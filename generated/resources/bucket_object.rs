@@ -6,7 +6,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the bucket object.",
+            description: "ID of the bucket object.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -101,8 +101,8 @@ pub static BUCKET_OBJECT: Resource = Resource {
         },
         Attribute {
             name: "bucket_id",
-            description: "The id of the bucket. A change replaces the resource.",
-            summary: Some("The id of the bucket."),
+            description: "ID of the bucket. A change replaces the resource.",
+            summary: Some("ID of the bucket."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -119,7 +119,6 @@ pub static BUCKET_OBJECT: Resource = Resource {
     id_field: Some("key"),
     id_from: Some("key"),
     known_as: &[&["key"]],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_OBJECTS,
         parameters: &[
@@ -135,12 +134,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
         path: "objects",
         lasting: false,
     }),
-    get: None,
-    present: &[],
-    find: None,
     folders: Some("folders.prefix"),
-    prepare: &[],
-    create: &[],
     update: &[
         Step {
             body: &[
@@ -206,9 +200,6 @@ pub static BUCKET_OBJECT: Resource = Resource {
             })
         },
     ],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     payload: Some(Payload {
         text: "content",
@@ -227,6 +218,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
     touches: &["getBucket", "listBuckets", "listObjects"],
     ..Resource::PLAIN
 };
+
 pub static BUCKET_OBJECT_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -249,7 +241,7 @@ pub static BUCKET_OBJECT_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_bucket_object",
-        description: "Reads one existing bucket object.",
+        description: "Reads one existing bucket object. Give either its `id` or its `key`.",
         resource: &BUCKET_OBJECT,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -6,7 +6,7 @@ pub static BUCKET_POLICY: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the bucket policy.",
+            description: "The same as `bucket_id`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Local,
@@ -37,8 +37,8 @@ pub static BUCKET_POLICY: Resource = Resource {
         },
         Attribute {
             name: "bucket_id",
-            description: "The id of the bucket. A change replaces the resource.",
-            summary: Some("The id of the bucket."),
+            description: "ID of the bucket. A change replaces the resource.",
+            summary: Some("ID of the bucket."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -55,7 +55,6 @@ pub static BUCKET_POLICY: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("bucket_id"),
     known_as: &[],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_BUCKETS,
         parameters: &[],
@@ -69,10 +68,6 @@ pub static BUCKET_POLICY: Resource = Resource {
         lasting: false,
     }),
     present: &["policy"],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
     update: &[
         Step {
             body: &[
@@ -103,9 +98,6 @@ pub static BUCKET_POLICY: Resource = Resource {
             })
         },
     ],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -116,6 +108,7 @@ pub static BUCKET_POLICY: Resource = Resource {
     touches: &["getBucket", "listBuckets"],
     ..Resource::PLAIN
 };
+
 pub static BUCKET_POLICY_VIEWS: &[View] = &[
     View {
         role: Role::Resource,

@@ -6,7 +6,7 @@ pub static CLUSTER: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the cluster.",
+            description: "ID of the cluster.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -169,7 +169,7 @@ pub static CLUSTER: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the cluster.",
+            description: "Current status of the cluster. One of `Pending`, `Creating`, `Starting`, `Ready`, `Upgrading`, `Pausing`, `Paused`, `Terminating`, `Terminated` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -247,7 +247,6 @@ pub static CLUSTER: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["name"], &["label"]],
     holds: Some("its workloads, volumes and load balancers"),
     list: Some(Endpoint {
@@ -262,10 +261,6 @@ pub static CLUSTER: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -297,7 +292,6 @@ pub static CLUSTER: Resource = Resource {
             })
         },
     ],
-    update: &[],
     delete: &[
         Step {
             body: &[],
@@ -309,7 +303,6 @@ pub static CLUSTER: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name"],
         duplicates: Duplicates::Possible,
@@ -344,7 +337,6 @@ pub static CLUSTER: Resource = Resource {
         paused: "Paused",
     }),
     timeout_minutes: &[("create", 20), ("update", 20), ("delete", 20)],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -363,6 +355,7 @@ pub static CLUSTER: Resource = Resource {
     touches: &["getClusterKubeconfig", "getClusterStatus", "listClusters"],
     ..Resource::PLAIN
 };
+
 pub static CLUSTER_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -387,7 +380,7 @@ pub static CLUSTER_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_cluster",
-        description: "Reads one existing cluster.",
+        description: "Reads one existing cluster. Give either its `id` or its `name`.",
         resource: &CLUSTER,
         attributes: &[
             ("id", Mode::OptionalComputed),
@@ -433,7 +426,7 @@ pub static CLUSTER_VIEWS: &[View] = &[
     View {
         role: Role::Credentials,
         type_name: "cloider_cluster",
-        description: "The credentials of an existing cluster, which reach neither state nor a saved plan.",
+        description: "The credentials of an existing cluster, which reach neither state nor a saved plan. Give either its `id` or its `name`.",
         resource: &CLUSTER,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -124,27 +124,11 @@ pub static CLUSTER_SERVICES: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
-    id_field: None,
-    id_from: None,
     known_as: &[],
-    holds: None,
-    list: None,
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
-    touches: &[],
     ..Resource::PLAIN
 };
+
 pub static CLUSTER_SERVICES_VIEWS: &[View] = &[
     View {
         role: Role::Query,

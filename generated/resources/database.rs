@@ -6,7 +6,7 @@ pub static DATABASE: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the database.",
+            description: "ID of the database.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -36,7 +36,7 @@ pub static DATABASE: Resource = Resource {
         },
         Attribute {
             name: "engine",
-            description: "Database engine. One of `postgresql`, `mysql`, `mongodb`, `redis`. A change replaces the resource.",
+            description: "Database engine. One of `postgresql`, `mysql`, `mongodb` or `redis`. A change replaces the resource.",
             summary: Some("Database engine."),
             ty: Type::String,
             mode: Mode::Required,
@@ -324,7 +324,7 @@ pub static DATABASE: Resource = Resource {
         },
         Attribute {
             name: "ca_certificate",
-            description: "CA certificate in PEM form, while TLS is on. Only when `ssl` is `true`.",
+            description: "CA certificate in PEM form, while TLS is on. Null unless `ssl` is `true`.",
             summary: Some("CA certificate in PEM form, while TLS is on."),
             ty: Type::String,
             mode: Mode::Computed,
@@ -402,7 +402,7 @@ pub static DATABASE: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the database.",
+            description: "Current status of the database. One of `Creating`, `Starting`, `Ready`, `Upgrading`, `Pausing`, `Paused`, `Terminating`, `Terminated` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -508,7 +508,6 @@ pub static DATABASE: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["name"], &["label"]],
     holds: Some("all its data and all its backups"),
     list: Some(Endpoint {
@@ -523,10 +522,6 @@ pub static DATABASE: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -733,7 +728,6 @@ pub static DATABASE: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name", "engine"],
         duplicates: Duplicates::Possible,
@@ -768,7 +762,6 @@ pub static DATABASE: Resource = Resource {
         paused: "Paused",
     }),
     timeout_minutes: &[("create", 20), ("update", 20), ("delete", 20)],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -861,6 +854,7 @@ pub static DATABASE: Resource = Resource {
     ],
     ..Resource::PLAIN
 };
+
 pub static DATABASE_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -896,7 +890,7 @@ pub static DATABASE_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_database",
-        description: "Reads one existing database.",
+        description: "Reads one existing database. Give either its `id` or its `name`.",
         resource: &DATABASE,
         attributes: &[
             ("id", Mode::OptionalComputed),
@@ -956,7 +950,7 @@ pub static DATABASE_VIEWS: &[View] = &[
     View {
         role: Role::Credentials,
         type_name: "cloider_database",
-        description: "The credentials of an existing database, which reach neither state nor a saved plan.",
+        description: "The credentials of an existing database, which reach neither state nor a saved plan. Give either its `id` or its `name`.",
         resource: &DATABASE,
         attributes: &[
             ("id", Mode::OptionalComputed),

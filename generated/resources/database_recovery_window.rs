@@ -42,32 +42,18 @@ pub static DATABASE_RECOVERY_WINDOW: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
-    id_field: None,
-    id_from: None,
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::GET_DATABASE_RECOVERY_WINDOW,
         parameters: &[("database_id", Source::Attribute("database_id"))],
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getDatabaseRecoveryWindow"],
     ..Resource::PLAIN
 };
+
 pub static DATABASE_RECOVERY_WINDOW_VIEWS: &[View] = &[
     View {
         role: Role::Query,

@@ -6,7 +6,7 @@ pub static DEPLOY_APP: Resource = Resource {
     attributes: &[
         Attribute {
             name: "app_id",
-            description: "The id of the app.",
+            description: "ID of the app.",
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -32,16 +32,6 @@ pub static DEPLOY_APP: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("app_id"),
     known_as: &[],
-    holds: None,
-    list: None,
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
     run: &[
         Step {
             body: &[
@@ -130,13 +120,11 @@ pub static DEPLOY_APP: Resource = Resource {
             })
         },
     ],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getApp", "getBuildLog", "listApps", "listBuilds"],
     ..Resource::PLAIN
 };
+
 pub static DEPLOY_APP_VIEWS: &[View] = &[
     View {
         role: Role::Action,

@@ -6,7 +6,7 @@ pub static DNS_RECORD: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the DNS record.",
+            description: "ID of the DNS record.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -15,8 +15,8 @@ pub static DNS_RECORD: Resource = Resource {
         },
         Attribute {
             name: "domain",
-            description: "The name of the domain. A change replaces the resource.",
-            summary: Some("The name of the domain."),
+            description: "Name of the domain. A change replaces the resource.",
+            summary: Some("Name of the domain."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Object,
@@ -34,7 +34,7 @@ pub static DNS_RECORD: Resource = Resource {
         },
         Attribute {
             name: "type",
-            description: "Type of the record. One of `A`, `AAAA`, `CNAME`, `ALIAS`, `MX`, `TXT`, `NS`, `CAA`, `HTTPS`, `SPF`, `SRV`, `PTR`.",
+            description: "Type of the record. One of `A`, `AAAA`, `CNAME`, `ALIAS`, `MX`, `TXT`, `NS`, `CAA`, `HTTPS`, `SPF`, `SRV` or `PTR`.",
             summary: Some("Type of the record."),
             ty: Type::String,
             mode: Mode::Required,
@@ -142,9 +142,7 @@ pub static DNS_RECORD: Resource = Resource {
         shares_lock: false,
     }),
     id_field: Some("id"),
-    id_from: None,
     known_as: &[&["type", "name"]],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_DNS_RECORDS,
         parameters: &[("domain_name", Source::Attribute("domain"))],
@@ -157,10 +155,6 @@ pub static DNS_RECORD: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -248,14 +242,11 @@ pub static DNS_RECORD: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["type", "name"],
         duplicates: Duplicates::Refused,
         except: &[("type", "[\"PTR\"]")],
     }),
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     platform: Some(Platform {
         owns: Call {
@@ -281,6 +272,7 @@ pub static DNS_RECORD: Resource = Resource {
     touches: &["getDnsRecord", "getDomain", "listDnsRecords", "listDomains"],
     ..Resource::PLAIN
 };
+
 pub static DNS_RECORD_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -302,7 +294,7 @@ pub static DNS_RECORD_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_dns_record",
-        description: "Reads one existing DNS record.",
+        description: "Reads one existing DNS record. Give either its `id` or its `type` and `name`.",
         resource: &DNS_RECORD,
         attributes: &[
             ("id", Mode::OptionalComputed),

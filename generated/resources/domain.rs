@@ -6,7 +6,7 @@ pub static DOMAIN: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the domain.",
+            description: "ID of the domain.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -38,7 +38,7 @@ pub static DOMAIN: Resource = Resource {
         },
         Attribute {
             name: "type",
-            description: "Whether it is a free subdomain or a custom domain.",
+            description: "Whether it is a free subdomain or a custom domain. One of `Subdomain` or `CustomDomain`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -77,7 +77,7 @@ pub static DOMAIN: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "`Pending` before the first target, `Active` while there is one and `Suspended` after the last is removed.",
+            description: "`Pending` before the first target, `Active` while there is one and `Suspended` after the last is removed. One of `Pending`, `Active`, `Suspended` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -128,10 +128,6 @@ pub static DOMAIN: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -171,7 +167,6 @@ pub static DOMAIN: Resource = Resource {
             })
         },
     ],
-    update: &[],
     delete: &[
         Step {
             body: &[],
@@ -183,19 +178,16 @@ pub static DOMAIN: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name"],
         duplicates: Duplicates::Returned,
         except: &[],
     }),
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getDomain", "listDnsRecords", "listDomains", "listTargets"],
     ..Resource::PLAIN
 };
+
 pub static DOMAIN_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -218,7 +210,7 @@ pub static DOMAIN_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_domain",
-        description: "Reads one existing domain.",
+        description: "Reads one existing domain. Give either its `id` or its `name`.",
         resource: &DOMAIN,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -6,7 +6,7 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the domain verification.",
+            description: "The same as `domain`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Local,
@@ -15,8 +15,8 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
         },
         Attribute {
             name: "domain",
-            description: "The name of the domain. A change replaces the resource.",
-            summary: Some("The name of the domain."),
+            description: "Name of the domain. A change replaces the resource.",
+            summary: Some("Name of the domain."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -62,7 +62,6 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
     id_field: Some("domain_name"),
     id_from: Some("domain"),
     known_as: &[],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_DOMAINS,
         parameters: &[],
@@ -76,9 +75,6 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
         lasting: false,
     }),
     present: &["verified"],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[],
@@ -95,16 +91,12 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
             })
         },
     ],
-    update: &[],
-    delete: &[],
-    run: &[],
     timeout_minutes: &[("create", 10)],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getDomain", "listDomains"],
     ..Resource::PLAIN
 };
+
 pub static DOMAIN_VERIFICATION_VIEWS: &[View] = &[
     View {
         role: Role::Resource,

@@ -6,7 +6,7 @@ pub static GIT_CONNECTIONS: Resource = Resource {
     attributes: &[
         Attribute {
             name: "git_provider",
-            description: "Git host. One of `github`, `gitlab`, `bitbucket`.",
+            description: "Git host. One of `github`, `gitlab` or `bitbucket`.",
             summary: Some("Git host."),
             ty: Type::String,
             mode: Mode::Required,
@@ -118,32 +118,18 @@ pub static GIT_CONNECTIONS: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
-    id_field: None,
-    id_from: None,
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::LIST_GIT_CONNECTIONS,
         parameters: &[("provider", Source::Attribute("git_provider"))],
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["listGitConnections"],
     ..Resource::PLAIN
 };
+
 pub static GIT_CONNECTIONS_VIEWS: &[View] = &[
     View {
         role: Role::Query,

@@ -90,32 +90,18 @@ pub static OPTIONS: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
-    id_field: None,
-    id_from: None,
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::GET_OPTIONS,
         parameters: &[],
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getOptions"],
     ..Resource::PLAIN
 };
+
 pub static OPTIONS_VIEWS: &[View] = &[
     View {
         role: Role::Query,

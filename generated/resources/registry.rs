@@ -6,7 +6,7 @@ pub static REGISTRY: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the registry.",
+            description: "ID of the registry.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -92,7 +92,7 @@ pub static REGISTRY: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the project.",
+            description: "Current status of the project. One of `Creating`, `Ready`, `Terminating` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -168,7 +168,6 @@ pub static REGISTRY: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["name"]],
     holds: Some("every image in it and its rules"),
     list: Some(Endpoint {
@@ -183,10 +182,6 @@ pub static REGISTRY: Resource = Resource {
         path: "",
         lasting: false,
     }),
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -278,7 +273,6 @@ pub static REGISTRY: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["name"],
         duplicates: Duplicates::Refused,
@@ -291,7 +285,6 @@ pub static REGISTRY: Resource = Resource {
         gone: Some("Terminated"),
     }),
     timeout_minutes: &[("create", 20), ("delete", 20)],
-    kind_field: None,
     kinds: &[],
     platform: Some(Platform {
         owns: Call {
@@ -302,7 +295,6 @@ pub static REGISTRY: Resource = Resource {
             "Can't manage the apps project. Cloider keeps the images of your apps in it.",
         ),
     }),
-    checks: &[],
     touches: &[
         "getImmutability",
         "getRegistryProject",
@@ -311,6 +303,7 @@ pub static REGISTRY: Resource = Resource {
     ],
     ..Resource::PLAIN
 };
+
 pub static REGISTRY_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -336,7 +329,7 @@ pub static REGISTRY_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_registry",
-        description: "Reads one existing registry.",
+        description: "Reads one existing registry. Give either its `id` or its `name`.",
         resource: &REGISTRY,
         attributes: &[
             ("id", Mode::OptionalComputed),

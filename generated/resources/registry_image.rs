@@ -15,7 +15,7 @@ pub static REGISTRY_IMAGE: Resource = Resource {
         },
         Attribute {
             name: "registry_id",
-            description: "The id of the registry.",
+            description: "ID of the registry.",
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -175,7 +175,6 @@ pub static REGISTRY_IMAGE: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("registry_id"),
     known_as: &[],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_ARTIFACTS,
         parameters: &[
@@ -185,25 +184,15 @@ pub static REGISTRY_IMAGE: Resource = Resource {
         path: "artifacts",
         lasting: false,
     }),
-    get: None,
-    present: &[],
     find: Some(Call {
         inputs: &[Source::Attribute("tags"), Source::Attribute("tag")],
         run: |inputs| named::choices::has_name(inputs[0], inputs[1]),
     }),
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getRegistryProject", "listArtifacts", "listRegistryProjects"],
     ..Resource::PLAIN
 };
+
 pub static REGISTRY_IMAGE_VIEWS: &[View] = &[
     View {
         role: Role::Query,

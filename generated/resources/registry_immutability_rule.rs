@@ -6,7 +6,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the registry immutability rule.",
+            description: "ID of the registry immutability rule.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -44,7 +44,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                     },
                     Attribute {
                         name: "match",
-                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching`, `excluding`.",
+                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching` or `excluding`.",
                         summary: Some(
                             "Whether to pick the names that fit a pattern or all the others.",
                         ),
@@ -100,7 +100,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                     },
                     Attribute {
                         name: "match",
-                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching`, `excluding`.",
+                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching` or `excluding`.",
                         summary: Some(
                             "Whether to pick the names that fit a pattern or all the others.",
                         ),
@@ -139,8 +139,8 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
         },
         Attribute {
             name: "registry_id",
-            description: "The id of the registry. A change replaces the resource.",
-            summary: Some("The id of the registry."),
+            description: "ID of the registry. A change replaces the resource.",
+            summary: Some("ID of the registry."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -155,20 +155,13 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
         shares_lock: true,
     }),
     id_field: Some("id"),
-    id_from: None,
     known_as: &[],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::GET_IMMUTABILITY,
         parameters: &[("project_id", Source::Attribute("registry_id"))],
         path: "rules",
         lasting: false,
     }),
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -248,14 +241,11 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["repositories", "tags"],
         duplicates: Duplicates::Refused,
         except: &[],
     }),
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     platform: Some(Platform {
         owns: Call {
@@ -266,10 +256,10 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
             "Can't manage the rule for all tags of all repositories. Set `immutable_tags` on the `cloider_registry` instead.",
         ),
     }),
-    checks: &[],
     touches: &["getImmutability", "getRegistryProject", "listRegistryProjects"],
     ..Resource::PLAIN
 };
+
 pub static REGISTRY_IMMUTABILITY_RULE_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -288,7 +278,7 @@ pub static REGISTRY_IMMUTABILITY_RULE_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_registry_immutability_rule",
-        description: "Reads one existing registry immutability rule.",
+        description: "Reads one existing registry immutability rule. Give its `id`.",
         resource: &REGISTRY_IMMUTABILITY_RULE,
         attributes: &[
             ("id", Mode::OptionalComputed),

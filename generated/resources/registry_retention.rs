@@ -6,7 +6,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the registry retention.",
+            description: "The same as `registry_id`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Local,
@@ -51,7 +51,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                     },
                                     Attribute {
                                         name: "match",
-                                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching`, `excluding`.",
+                                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching` or `excluding`.",
                                         summary: Some(
                                             "Whether to pick the names that fit a pattern or all the others.",
                                         ),
@@ -107,7 +107,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                     },
                                     Attribute {
                                         name: "match",
-                                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching`, `excluding`.",
+                                        description: "Whether to pick the names that fit a pattern or all the others. One of `matching` or `excluding`.",
                                         summary: Some(
                                             "Whether to pick the names that fit a pattern or all the others.",
                                         ),
@@ -134,7 +134,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                         },
                         Attribute {
                             name: "count",
-                            description: "How many images (1 to 10000) or days (1 to 3650) to keep. Ignored when they are always kept. From 0 to 10000. Only when `keep` is `latest_pushed` or `latest_pulled` or `pushed_within_days` or `pulled_within_days`.",
+                            description: "How many images (1 to 10000) or days (1 to 3650) to keep. Ignored when they are always kept. From 0 to 10000. It can be set only when `keep` is `latest_pushed` or `latest_pulled` or `pushed_within_days` or `pulled_within_days`.",
                             summary: Some(
                                 "How many images (1 to 10000) or days (1 to 3650) to keep. Ignored when they are always kept.",
                             ),
@@ -170,7 +170,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                         },
                         Attribute {
                             name: "keep",
-                            description: "Which of the covered images to keep. One of `always`, `latest_pushed`, `latest_pulled`, `pushed_within_days`, `pulled_within_days`.",
+                            description: "Which of the covered images to keep. One of `always`, `latest_pushed`, `latest_pulled`, `pushed_within_days` or `pulled_within_days`.",
                             summary: Some("Which of the covered images to keep."),
                             ty: Type::String,
                             mode: Mode::Required,
@@ -222,7 +222,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "schedule",
-            description: "How often the policy runs. `custom` keeps a schedule that Cloider's support has set. One of `none`, `hourly`, `daily`, `weekly`, `custom`. Defaults to `\"none\"`.",
+            description: "How often the policy runs. `custom` keeps a schedule that Cloider's support has set. One of `none`, `hourly`, `daily`, `weekly` or `custom`. Defaults to `\"none\"`.",
             summary: Some("How often the policy runs."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
@@ -241,7 +241,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "schedule_minute",
-            description: "Minute of the hour. From 0 to 59. Defaults to `0`. Only when `schedule` is `hourly` or `daily` or `weekly`.",
+            description: "Minute of the hour. From 0 to 59. Defaults to `0`. It can be set only when `schedule` is `hourly` or `daily` or `weekly`.",
             summary: Some("Minute of the hour."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -261,7 +261,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "schedule_hour",
-            description: "Hour of the day in UTC, for a daily or weekly schedule. From 0 to 23. Defaults to `0`. Only when `schedule` is `daily` or `weekly`.",
+            description: "Hour of the day in UTC, for a daily or weekly schedule. From 0 to 23. Defaults to `0`. It can be set only when `schedule` is `daily` or `weekly`.",
             summary: Some("Hour of the day in UTC."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -281,7 +281,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "schedule_weekday",
-            description: "Day of the week for a weekly schedule, with 0 for Sunday. From 0 to 6. Defaults to `0`. Only when `schedule` is `weekly`.",
+            description: "Day of the week for a weekly schedule, with 0 for Sunday. From 0 to 6. Defaults to `0`. It can be set only when `schedule` is `weekly`.",
             summary: Some("Day of the week, with 0 for Sunday."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -301,7 +301,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "cron",
-            description: "The schedule as a cron expression of six fields, seconds first. Empty without a schedule.",
+            description: "The schedule as a cron expression of six fields, seconds first. Null without a schedule.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -316,8 +316,8 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "registry_id",
-            description: "The id of the registry. A change replaces the resource.",
-            summary: Some("The id of the registry."),
+            description: "ID of the registry. A change replaces the resource.",
+            summary: Some("ID of the registry."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -334,8 +334,6 @@ pub static REGISTRY_RETENTION: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("registry_id"),
     known_as: &[],
-    holds: None,
-    list: None,
     get: Some(Endpoint {
         operation: &operations::GET_RETENTION,
         parameters: &[("project_id", Source::Attribute("registry_id"))],
@@ -343,10 +341,6 @@ pub static REGISTRY_RETENTION: Resource = Resource {
         lasting: false,
     }),
     present: &["rules"],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
     update: &[
         Step {
             body: &[
@@ -462,9 +456,6 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             })
         },
     ],
-    run: &[],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -475,6 +466,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
     touches: &["getRegistryProject", "getRetention", "listRegistryProjects"],
     ..Resource::PLAIN
 };
+
 pub static REGISTRY_RETENTION_VIEWS: &[View] = &[
     View {
         role: Role::Resource,

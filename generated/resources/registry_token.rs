@@ -6,7 +6,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the registry token.",
+            description: "ID of the registry token.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -27,7 +27,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
         },
         Attribute {
             name: "projects",
-            description: "IDs of the projects that the token reaches. At least one is needed unless it reaches them all. Only when `all_projects` is `false`.",
+            description: "IDs of the projects that the token reaches. At least one is needed unless it reaches them all. It can be set only when `all_projects` is `false`.",
             summary: Some("IDs of the projects that the token is limited to."),
             ty: Type::Set(&Type::String),
             mode: Mode::Optional,
@@ -128,7 +128,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
         },
         Attribute {
             name: "status",
-            description: "Current status of the token. Expiry does not change it.",
+            description: "Current status of the token. Expiry does not change it. One of `Creating`, `Ready`, `Terminating` or `Failed`.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -147,20 +147,13 @@ pub static REGISTRY_TOKEN: Resource = Resource {
         },
     ],
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["label"]],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_REGISTRY_TOKENS,
         parameters: &[],
         path: "",
         lasting: false,
     }),
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -259,7 +252,6 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["label"],
         duplicates: Duplicates::Possible,
@@ -271,8 +263,6 @@ pub static REGISTRY_TOKEN: Resource = Resource {
         deleting: "Terminating",
         gone: None,
     }),
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
     checks: &[
         Call {
@@ -291,6 +281,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
     touches: &["listRegistryTokens"],
     ..Resource::PLAIN
 };
+
 pub static REGISTRY_TOKEN_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -315,7 +306,7 @@ pub static REGISTRY_TOKEN_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_registry_token",
-        description: "Reads one existing registry token.",
+        description: "Reads one existing registry token. Give either its `id` or its `label`.",
         resource: &REGISTRY_TOKEN,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -6,7 +6,7 @@ pub static RESTART_APP: Resource = Resource {
     attributes: &[
         Attribute {
             name: "app_id",
-            description: "The id of the app.",
+            description: "ID of the app.",
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -22,16 +22,6 @@ pub static RESTART_APP: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("app_id"),
     known_as: &[],
-    holds: None,
-    list: None,
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
     run: &[
         Step {
             body: &[],
@@ -49,13 +39,11 @@ pub static RESTART_APP: Resource = Resource {
             })
         },
     ],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getApp", "listApps"],
     ..Resource::PLAIN
 };
+
 pub static RESTART_APP_VIEWS: &[View] = &[
     View {
         role: Role::Action,

@@ -20,7 +20,7 @@ pub static RUN_RETENTION: Resource = Resource {
         },
         Attribute {
             name: "registry_id",
-            description: "The id of the registry.",
+            description: "ID of the registry.",
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Local,
@@ -36,16 +36,6 @@ pub static RUN_RETENTION: Resource = Resource {
     id_field: Some("hashed_id"),
     id_from: Some("registry_id"),
     known_as: &[],
-    holds: None,
-    list: None,
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
-    create: &[],
-    update: &[],
-    delete: &[],
     run: &[
         Step {
             body: &[
@@ -81,13 +71,11 @@ pub static RUN_RETENTION: Resource = Resource {
             })
         },
     ],
-    timeout_minutes: &[],
-    kind_field: None,
     kinds: &[],
-    checks: &[],
     touches: &["getRegistryProject", "listRegistryProjects", "listRetentionRuns"],
     ..Resource::PLAIN
 };
+
 pub static RUN_RETENTION_VIEWS: &[View] = &[
     View {
         role: Role::Action,

@@ -6,7 +6,7 @@ pub static TARGET: Resource = Resource {
     attributes: &[
         Attribute {
             name: "id",
-            description: "The id of the target.",
+            description: "ID of the target.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Object,
@@ -15,8 +15,8 @@ pub static TARGET: Resource = Resource {
         },
         Attribute {
             name: "domain",
-            description: "The name of the domain. A change replaces the resource.",
-            summary: Some("The name of the domain."),
+            description: "Name of the domain. A change replaces the resource.",
+            summary: Some("Name of the domain."),
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Object,
@@ -84,7 +84,7 @@ pub static TARGET: Resource = Resource {
         },
         Attribute {
             name: "protocol",
-            description: "Protocol of the Service's port. One of `TCP`, `UDP`. If unset, it starts as `\"TCP\"` and is then left as it is. Has an effect when `service` is set.",
+            description: "Protocol of the Service's port. One of `TCP` or `UDP`. If unset, it starts as `\"TCP\"` and is then left as it is. It has an effect only when `service` is set.",
             summary: Some("Protocol of the port."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
@@ -218,20 +218,13 @@ pub static TARGET: Resource = Resource {
         shares_lock: false,
     }),
     id_field: Some("hashed_id"),
-    id_from: None,
     known_as: &[&["path"]],
-    holds: None,
     list: Some(Endpoint {
         operation: &operations::LIST_TARGETS,
         parameters: &[("domain_name", Source::Attribute("domain"))],
         path: "",
         lasting: false,
     }),
-    get: None,
-    present: &[],
-    find: None,
-    folders: None,
-    prepare: &[],
     create: &[
         Step {
             body: &[
@@ -513,13 +506,11 @@ pub static TARGET: Resource = Resource {
             })
         },
     ],
-    run: &[],
     adopt: Some(Adopt {
         by: &["path"],
         duplicates: Duplicates::Refused,
         except: &[],
     }),
-    timeout_minutes: &[],
     kind_field: Some("target_type"),
     kinds: &[
         Kind {
@@ -568,6 +559,7 @@ pub static TARGET: Resource = Resource {
     touches: &["getDomain", "listDnsRecords", "listDomains", "listTargets"],
     ..Resource::PLAIN
 };
+
 pub static TARGET_VIEWS: &[View] = &[
     View {
         role: Role::Resource,
@@ -595,7 +587,7 @@ pub static TARGET_VIEWS: &[View] = &[
     View {
         role: Role::Lookup,
         type_name: "cloider_target",
-        description: "Reads one existing target.",
+        description: "Reads one existing target. Give either its `id` or its `path`.",
         resource: &TARGET,
         attributes: &[
             ("id", Mode::OptionalComputed),

@@ -2,9 +2,10 @@
 
 use heck::ToShoutySnakeCase;
 use indexmap::IndexMap;
-use openapiv3::{OpenAPI, Parameter, PathItem, Schema};
+use openapiv3::{OpenAPI, Parameter, Response};
 use serde::de::DeserializeOwned;
 
+use crate::keywords::{self, METHODS};
 use crate::shape::Shape;
 use crate::yaml::Place;
 
@@ -56,35 +57,98 @@ impl Api {
                 .mistake("the document must start with `openapi: 3.0.3`");
             return None;
         }
-        let mut sound = true;
+        // The generator's own checks come first: openapiv3 names no line, and often no cause.
         for (_, schema) in root.at("components").at("schemas").entries() {
-            sound &= typed::<Schema>(&schema).is_some();
             Shape::read(&schema);
         }
         let mut operations = IndexMap::new();
-        for (path, place) in root.at("paths").entries() {
-            let item = typed::<PathItem>(&place);
-            sound &= item.is_some();
-            for (method, operation) in item.iter().flat_map(PathItem::iter) {
-                let here = place.at(method);
-                let Some(id) = operation.operation_id.clone() else {
-                    here.mistake("this operation needs an `operationId`");
+        for (path, item) in root.at("paths").entries() {
+            keywords::check_path(&item);
+            for (method, place) in item.entries().filter(|(key, _)| METHODS.contains(key)) {
+                keywords::check_operation(&place);
+                let Some(id) = operation_id(&place) else {
                     continue;
                 };
-                let operation = Operation::read(&id, method, path, &place);
-                if operations.insert(id.clone(), operation).is_some() {
-                    here.at("operationId")
+                if operations
+                    .keys()
+                    .any(|other: &String| other.to_shouty_snake_case() == id.to_shouty_snake_case())
+                {
+                    place
+                        .at("operationId")
                         .mistake(format!("`{id}` names two operations"));
                 }
+                operations.insert(id.to_owned(), Operation::read(id, method, path, &item));
             }
         }
-        (sound && typed::<OpenAPI>(&root).is_some()).then_some(Self { operations })
+        is_valid(&root).then_some(Self { operations })
     }
 
     pub fn operation(&self, id: &str, place: &Place) -> Option<&Operation> {
         let found = self.operations.get(id);
         found.or_else(|| place.unknown("operation", id, self.operations.keys()))
     }
+}
+
+fn operation_id<'a>(operation: &Place<'a>) -> Option<&'a str> {
+    let Some(id) = operation.json()["operationId"].as_str() else {
+        operation.mistake("this operation needs an `operationId`");
+        return None;
+    };
+    let is_name = id.starts_with(|first: char| first.is_ascii_alphabetic())
+        && id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if !is_name {
+        operation
+            .at("operationId")
+            .mistake("an id is made of letters and digits, such as `listClusters`");
+    }
+    Some(id)
+}
+
+/// The placeholders of a path and its parameters must agree.
+fn check_placeholders(path: &str, parameters: &[ApiParameter], item: &Place) {
+    let placeholders = || {
+        path.split('{')
+            .skip(1)
+            .map(|rest| rest.split('}').next().unwrap_or(rest))
+    };
+    let declared = || {
+        parameters
+            .iter()
+            .filter(|one| one.in_path)
+            .map(|one| one.name.as_str())
+    };
+    if let Some(name) = placeholders().find(|name| !declared().any(|one| one == *name)) {
+        item.mistake(format!(
+            "`{{{name}}}` needs a parameter of that name with `in: path`"
+        ));
+    } else if let Some(name) = declared().find(|name| !placeholders().any(|one| one == *name)) {
+        item.mistake(format!(
+            "this path lacks `{{{name}}}`, which its parameters declare"
+        ));
+    }
+}
+
+/// Asks openapiv3 about ever larger parts, until one is refused.
+fn is_valid(root: &Place) -> bool {
+    let items = root
+        .at("paths")
+        .entries()
+        .flat_map(|(_, item)| item.entries());
+    let mut operations = items
+        .filter(|(key, _)| METHODS.contains(key))
+        .map(|(_, operation)| operation);
+    let responses_are_valid = |operation: &Place| {
+        operation
+            .at("responses")
+            .entries()
+            .all(|(_, response)| typed::<Response>(&resolved(response)).is_some())
+    };
+    !root.is_spoilt()
+        && operations
+            .all(|one| responses_are_valid(&one) && typed::<openapiv3::Operation>(&one).is_some())
+        && typed::<OpenAPI>(root).is_some()
 }
 
 /// Has openapiv3 check one part, so that its complaint gets that part's line.
@@ -118,12 +182,16 @@ impl Operation {
                 p.name.clone(),
             )
         });
+        if !item.is_spoilt() {
+            check_placeholders(path, &parameters, item);
+        }
 
         let request = resolved(place.at("requestBody"));
         let body = (!request.json().is_null()).then(|| {
             let schema = request.at("content").at(JSON).at("schema");
             if schema.json().is_null() {
                 request.mistake(format!("a request body needs an `{JSON}` schema"));
+                return Shape::default();
             }
             Shape::read(&schema)
         });
@@ -140,7 +208,12 @@ impl Operation {
             success.and_then(|(_, response)| resolved(response).at("content").entries().next());
         let (media, answer) = match content {
             Some((JSON, content)) => (Media::Json, Shape::read(&content.at("schema"))),
-            Some((_, content)) => (Media::Text, Shape::read(&content.at("schema"))),
+            Some((other, content)) => {
+                if !other.starts_with("text/") && !other.ends_with("yaml") {
+                    content.unknown::<(), _>("supported media type", other, [JSON, "text/plain"]);
+                }
+                (Media::Text, Shape::read(&content.at("schema")))
+            }
             None => (Media::Nothing, Shape::default()),
         };
         Self {
@@ -188,6 +261,7 @@ impl Operation {
 }
 
 fn parameter(place: &Place) -> Option<ApiParameter> {
+    keywords::check_parameter(place);
     let (data, in_path) = match typed(place)? {
         Parameter::Path { parameter_data, .. } => (parameter_data, true),
         Parameter::Query { parameter_data, .. } => (parameter_data, false),

@@ -1,11 +1,18 @@
 //! What `build.rs` does: reads the sources, generates, and writes only what differs.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::{DOCUMENT, EXAMPLES, FUNCTIONS, Files, OVERRIDES, generate, pages, rust};
+use crate::{DOCUMENT, EXAMPLES, FUNCTIONS, Files, OVERRIDES, generate_around, pages, rust};
 
 const INPUTS: [&str; 4] = [DOCUMENT, OVERRIDES, FUNCTIONS, EXAMPLES];
+
+/// Endings of the files that editors and merges leave beside a source.
+const LEFTOVERS: [&str; 4] = ["~", "#", ".bak", ".orig"];
+
+/// The file in `OUT_DIR` that says what the client there was made from.
+const CLIENT_STAMP: &str = "client.stamp";
 
 pub fn run() {
     for input in INPUTS {
@@ -21,8 +28,19 @@ pub fn run() {
 
 /// Generates into `out_dir`, and in a git checkout into the project too.
 pub fn build(root: &Path, out_dir: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let files = generate(&read_sources(root)?)?;
-    write_folder(&files, rust::FOLDER, out_dir)?;
+    let sources = read_sources(root)?;
+    let (stamp, stamp_file) = (client_stamp(&sources)?, out_dir.join(CLIENT_STAMP));
+    let is_current = fs::read_to_string(&stamp_file).is_ok_and(|earlier| earlier == stamp);
+    let client = is_current.then(|| fs::read_to_string(out_dir.join(rust::CLIENT)).ok());
+    let files = generate_around(&sources, client.flatten())?;
+    if is_current {
+        write_folder(&files, rust::FOLDER, out_dir)?;
+    } else {
+        // A build that is interrupted here must not leave a new client under the old stamp.
+        fs::write(&stamp_file, "")?;
+        write_folder(&files, rust::FOLDER, out_dir)?;
+        fs::write(&stamp_file, stamp)?;
+    }
     // Cargo marks the checkouts that it makes for `cargo install --git`.
     if root.join(".git").exists() && !root.join(".cargo-ok").exists() {
         for folder in pages::FOLDERS.into_iter().chain([rust::FOLDER]) {
@@ -32,25 +50,36 @@ pub fn build(root: &Path, out_dir: &Path) -> Result<(), Box<dyn std::error::Erro
     Ok(())
 }
 
+/// Changes with the document and with the generator itself.
+fn client_stamp(sources: &Files) -> io::Result<String> {
+    let mut hasher = DefaultHasher::new();
+    let built = env::current_exe()?.metadata()?.modified()?;
+    (sources.get(DOCUMENT), built).hash(&mut hasher);
+    Ok(hasher.finish().to_string())
+}
+
 pub fn read_sources(root: &Path) -> io::Result<Files> {
     let mut sources = Files::new();
     for input in INPUTS {
-        let wanted = |path: &String| {
-            [".yaml", ".yml", ".rs", "/resource.tf"]
-                .iter()
-                .any(|end| path.ends_with(end))
-        };
-        for path in files_under(root, input)?.into_iter().filter(wanted) {
+        for path in files_under(root, input)?
+            .into_iter()
+            .filter(|path| is_source(input, path))
+        {
             let bytes = fs::read(root.join(&path)).map_err(|error| about(&path, &error))?;
-            let text = String::from_utf8(bytes).map_err(|_| {
-                io::Error::other(format!(
-                    "{path}:1: this is not UTF-8; save it in that encoding"
-                ))
-            })?;
-            sources.insert(path, text);
+            // Follows a byte order mark. The parser reports the line of what cannot be decoded.
+            let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+            sources.insert(path, text.into_owned());
         }
     }
     Ok(sources)
+}
+
+fn is_source(input: &str, path: &str) -> bool {
+    match input {
+        FUNCTIONS => path.ends_with(".rs"),
+        EXAMPLES => path.ends_with("/resource.tf"),
+        _ => !LEFTOVERS.iter().any(|ending| path.ends_with(ending)),
+    }
 }
 
 /// Leaves out hidden files, which editors and Terraform put there.

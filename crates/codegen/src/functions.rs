@@ -40,7 +40,11 @@ impl Functions {
             let items = syn::parse_file(text)
                 .map(|file| file.items)
                 .unwrap_or_else(|error| {
-                    mistakes.add(path, 1, format!("this is not valid Rust: {error}"));
+                    mistakes.add(
+                        path,
+                        1,
+                        format!("this is not valid Rust ({error}); `rustfmt {path}` shows where"),
+                    );
                     Vec::new()
                 });
             for item in items {

@@ -7,6 +7,7 @@ pub mod build_script;
 mod client;
 mod functions;
 mod infer;
+mod keywords;
 mod mistakes;
 mod model;
 mod overrides;
@@ -34,36 +35,36 @@ pub type Files = BTreeMap<String, String>;
 /// Makes every generated file from the document, the overrides, the named functions and the
 /// examples, or reports every mistake in them.
 pub fn generate(sources: &Files) -> Result<Files, Report> {
+    generate_around(sources, None)
+}
+
+/// As [`generate`], but keeps a client that was made from the same document.
+fn generate_around(sources: &Files, client: Option<String>) -> Result<Files, Report> {
     let mistakes = Mistakes::default();
     let document = sources.get(DOCUMENT).map_or("", String::as_str);
     let document = yaml::File::parse(DOCUMENT, document, &mistakes);
     let api = document.as_ref().and_then(|file| Api::read(file.root()));
-    let functions = Functions::scan(under(sources, FUNCTIONS, &[".rs"]), &mistakes);
-    let files: Vec<_> = under(sources, OVERRIDES, &[".yaml", ".yml"])
-        .filter_map(|(path, text)| yaml::File::parse(path, text, &mistakes))
-        .collect();
+    let functions = Functions::scan(under(sources, FUNCTIONS), &mistakes);
+    // Overrides would be blamed for whatever these two lack.
+    let is_sound = mistakes.count() == 0;
+    let files = overrides::parse(under(sources, OVERRIDES), &mistakes);
     let overrides = overrides::load(&files);
-    let (Some(document), Some(api)) = (&document, api) else {
+    let (Some(document), Some(api), true) = (&document, api, is_sound) else {
         return Err(mistakes.report());
     };
 
     let provider = infer::provider(&api, &functions, &overrides, sources);
     mistakes.check()?;
-    let client = client::generate(document.root());
+    let client = client.unwrap_or_else(|| rust::client(&client::generate(document.root())));
     mistakes.check()?;
 
-    let mut output = rust::render(&provider, &client);
+    let mut output = rust::render(&provider);
+    output.insert(rust::CLIENT.to_owned(), client);
     output.extend(pages::render(&provider, &functions));
     Ok(output)
 }
 
-fn under<'a>(
-    sources: &'a Files,
-    folder: &'a str,
-    endings: &'a [&str],
-) -> impl Iterator<Item = (&'a str, &'a str)> {
+fn under<'a>(sources: &'a Files, folder: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
     let files = sources.iter().map(|(path, text)| (&**path, &**text));
-    files.filter(move |(path, _)| {
-        path.starts_with(folder) && endings.iter().any(|ending| path.ends_with(ending))
-    })
+    files.filter(move |(path, _)| path.starts_with(folder))
 }

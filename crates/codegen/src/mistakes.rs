@@ -41,6 +41,14 @@ impl Mistakes {
         });
     }
 
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    pub fn concern(&self, file: &str) -> bool {
+        self.0.borrow().iter().any(|mistake| mistake.file == file)
+    }
+
     pub fn report(&self) -> Report {
         Report(self.0.take().into_iter().collect())
     }
@@ -57,7 +65,11 @@ impl Mistakes {
 
 /// The end of a message about a name that is not among the valid ones.
 pub fn nearest<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> String {
-    let likeness = |other: &S| strsim::jaro_winkler(name, other.as_ref());
+    // Edit distance tells apart names that share a long start; the other measure, short ones.
+    let likeness = |other: &S| {
+        let (name, other) = (name.to_lowercase(), other.as_ref().to_lowercase());
+        strsim::jaro_winkler(&name, &other) + strsim::normalized_damerau_levenshtein(&name, &other)
+    };
     let best = valid
         .into_iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));

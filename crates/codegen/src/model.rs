@@ -65,6 +65,19 @@ impl Resource {
     pub fn constant(&self) -> String {
         self.name.to_shouty_snake_case()
     }
+
+    pub fn is_parent(&self, attribute: &Attribute) -> bool {
+        self.parent
+            .as_ref()
+            .is_some_and(|parent| parent.attribute == attribute.name)
+    }
+
+    /// Whether it is part of its parent, with no id of its own.
+    pub fn is_setting(&self) -> bool {
+        self.parent
+            .as_ref()
+            .is_some_and(|parent| self.id_from.as_ref() == Some(&parent.attribute))
+    }
 }
 
 #[derive(Clone)]
@@ -72,6 +85,8 @@ pub struct Parent {
     pub name: String,
     pub constant: String,
     pub attribute: String,
+    /// As [`Resource::id_from`], of the parent.
+    pub id_from: Option<String>,
     pub shares_lock: bool,
 }
 

@@ -3,10 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
+use crate::keywords;
 use crate::yaml::Place;
-
-/// Deeper than any real schema, so reaching it means a cycle.
-const MAX_DEPTH: usize = 24;
 
 #[derive(Clone, Default)]
 pub struct Shape {
@@ -46,31 +44,25 @@ pub struct Rules {
 
 impl Shape {
     pub fn read(place: &Place) -> Self {
-        Self::nested(place, 0)
+        Self::nested(place, &[])
     }
 
-    fn nested(place: &Place, depth: usize) -> Self {
-        if depth > MAX_DEPTH {
-            place.mistake("this schema contains itself, which Terraform cannot express");
-            return Self::default();
-        }
+    /// `within` holds the references that led here.
+    fn nested(place: &Place, within: &[&str]) -> Self {
+        keywords::check_schema(place);
         let json = place.json();
         if let Some(reference) = json["$ref"].as_str() {
-            let target = place.follow(reference);
-            return target.map_or_else(Self::default, |target| Self::nested(&target, depth + 1));
-        }
-        for keyword in ["oneOf", "anyOf"]
-            .into_iter()
-            .filter(|k| !json[k].is_null())
-        {
-            let cause =
-                format!("`{keyword}` is not supported; use one object with optional fields");
-            place.at(keyword).mistake(cause);
+            if within.contains(&reference) {
+                place.mistake("this schema contains itself, which Terraform cannot express");
+                return Self::default();
+            }
+            let (target, within) = (place.follow(reference), [within, &[reference]].concat());
+            return target.map_or_else(Self::default, |target| Self::nested(&target, &within));
         }
         let parts = place.at("allOf").elements();
-        let parts = parts.map(|part| Self::nested(&part, depth + 1));
+        let parts = parts.map(|part| Self::nested(&part, within));
         let mut shape = parts.reduce(Self::extended).unwrap_or_else(|| Self {
-            form: form(place, depth + 1),
+            form: form(place, within),
             rules: Rules::read(place),
             ..Self::default()
         });
@@ -79,6 +71,9 @@ impl Shape {
         }
         shape.nullable |= json["nullable"] == true;
         shape.sensitive |= json["format"] == "password";
+        if let Form::List(element) | Form::Map(element) = &shape.form {
+            shape.sensitive |= element.sensitive;
+        }
         shape.default = json.get("default").cloned().or(shape.default);
         shape
     }
@@ -146,9 +141,9 @@ impl Shape {
     }
 }
 
-fn form(place: &Place, depth: usize) -> Form {
+fn form(place: &Place, within: &[&str]) -> Form {
     let json = place.json();
-    let inner = |key| Box::new(Shape::nested(&place.at(key), depth));
+    let inner = |key| Box::new(Shape::nested(&place.at(key), within));
     match json["type"].as_str() {
         Some("string") if json["format"] == "date-time" => Form::Time,
         Some("string") => Form::String,
@@ -159,8 +154,8 @@ fn form(place: &Place, depth: usize) -> Form {
         Some("object") if json["additionalProperties"].is_object() => {
             Form::Map(inner("additionalProperties"))
         }
-        Some("object") => object(place, depth),
-        None if json["properties"].is_object() => object(place, depth),
+        Some("object") => object(place, within),
+        None if json["properties"].is_object() => object(place, within),
         None => Form::Any,
         Some(other) => {
             let valid = ["string", "integer", "number", "boolean", "array", "object"];
@@ -172,12 +167,12 @@ fn form(place: &Place, depth: usize) -> Form {
     }
 }
 
-fn object(place: &Place, depth: usize) -> Form {
+fn object(place: &Place, within: &[&str]) -> Form {
     let required = strings(&place.json()["required"]);
     let fields = place.at("properties").entries().map(|(name, field)| {
         let shape = Shape {
             required: required.iter().any(|one| one == name),
-            ..Shape::nested(&field, depth)
+            ..Shape::nested(&field, within)
         };
         (name.to_owned(), shape)
     });

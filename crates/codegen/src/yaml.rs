@@ -18,7 +18,18 @@ pub struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn parse(path: &'a str, text: &str, mistakes: &'a Mistakes) -> Option<Self> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &plain_text(text);
+        if let Some(index) = text
+            .lines()
+            .position(|line| line.contains(['\0', char::REPLACEMENT_CHARACTER]))
+        {
+            mistakes.add(
+                path,
+                index as u64 + 1,
+                "this line is not UTF-8; save the file in that encoding",
+            );
+            return None;
+        }
         let options = serde_saphyr::options! { strict_booleans: true };
         match serde_saphyr::from_str_with_options::<Node>(text, options) {
             Ok(node) => {
@@ -32,8 +43,8 @@ impl<'a> File<'a> {
                 })
             }
             Err(error) => {
-                let line = error.location().map_or(1, |location| location.line());
-                mistakes.add(path, line, syntax_error(&error, text, line));
+                let (line, cause) = syntax_error(&error, text);
+                mistakes.add(path, line, cause);
                 None
             }
         }
@@ -47,15 +58,28 @@ impl<'a> File<'a> {
     }
 }
 
-fn syntax_error(error: &serde_saphyr::Error, text: &str, line: u64) -> String {
-    let index = usize::try_from(line).unwrap_or_default().saturating_sub(1);
-    let source = text.lines().nth(index).unwrap_or_default();
-    if source.trim_start_matches(' ').starts_with('\t') {
-        return "this line is indented with a tab, which YAML forbids; use spaces".to_owned();
-    }
+/// Without a byte order mark, and with one kind of line ending.
+pub fn plain_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+}
+
+fn syntax_error(error: &serde_saphyr::Error, text: &str) -> (u64, String) {
+    let line = error.location().map_or(1, |location| location.line());
     let formatter = &serde_saphyr::UserMessageFormatter;
     let cause = error.without_snippet().render_with_formatter(formatter);
-    format!("invalid YAML: {cause}")
+    // The parser names the start of the value before a tab.
+    let mut later = (1..)
+        .zip(text.lines())
+        .skip_while(|(number, _)| *number < line);
+    match later.find(|(_, source)| source.trim_start_matches(' ').starts_with('\t')) {
+        Some((number, _)) if number == line || cause.contains(" tab") => (
+            number,
+            "this line is indented with a tab, which YAML forbids; use spaces".to_owned(),
+        ),
+        _ => (line, format!("invalid YAML: {cause}")),
+    }
 }
 
 /// A place in a file, which need not exist: a mistake there is shown at the nearest one that does.
@@ -128,6 +152,28 @@ impl<'a> Place<'a> {
         self.file.mistakes.add(self.file.path, line, cause);
     }
 
+    /// `ty` is a type of JSON Schema.
+    pub fn has_type(&self, ty: &str) -> bool {
+        ty == type_of(self.json())
+    }
+
+    pub fn wrong_type<'t>(&self, expected: impl IntoIterator<Item = &'t str>) {
+        let mut expected: Vec<_> = expected.into_iter().map(in_words).collect();
+        expected.dedup();
+        let found = match self.json() {
+            Json::Array(_) | Json::Object(_) | Json::Null => {
+                in_words(type_of(self.json())).to_owned()
+            }
+            scalar => format!("`{scalar}`"),
+        };
+        self.mistake(format!("expected {}, found {found}", expected.join(" or ")));
+    }
+
+    /// Whether this file has a mistake so far.
+    pub fn is_spoilt(&self) -> bool {
+        self.file.mistakes.concern(self.file.path)
+    }
+
     /// Reports a name that does not exist, with the nearest that does.
     pub fn unknown<T, S: AsRef<str>>(
         &self,
@@ -140,6 +186,29 @@ impl<'a> Place<'a> {
             nearest(name, valid)
         ));
         None
+    }
+}
+
+fn type_of(value: &Json) -> &'static str {
+    match value {
+        Json::Null => "null",
+        Json::Bool(_) => "boolean",
+        Json::Number(number) if !number.is_f64() => "integer",
+        Json::Number(_) => "number",
+        Json::String(_) => "string",
+        Json::Array(_) => "array",
+        Json::Object(_) => "object",
+    }
+}
+
+fn in_words(ty: &str) -> &'static str {
+    match ty {
+        "null" => "nothing",
+        "boolean" => "`true` or `false`",
+        "integer" | "number" => "a whole number",
+        "string" => "text",
+        "array" => "a list",
+        _ => "keys with values",
     }
 }
 

@@ -1,12 +1,9 @@
 //! Decides each attribute's type, flags and behaviour.
 
-use heck::ToShoutySnakeCase;
-use serde_json::Value as Json;
-
-use super::drafts::{Draft, Phase, local};
-use super::{Inference, describe, is_identifier};
+use super::drafts::{Draft, local};
+use super::{Inference, describe, fit, is_identifier};
 use crate::functions::Purpose;
-use crate::model::{Attribute, Collection, Endpoint, Input, Joins, Origin, Replace, Role, Type};
+use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
 use crate::shape::{Form, Rules, Shape, check_pattern};
 
@@ -43,6 +40,9 @@ impl<'a> Inference<'a> {
             ));
         }
         let mut attributes = self.finish_all(&drafts, |draft| self.mode(draft));
+        for (draft, attribute) in drafts.iter().zip(&attributes) {
+            self.check_round_trip(draft, attribute);
+        }
         if self.keys.pause.is_some() {
             attributes
                 .iter_mut()
@@ -118,14 +118,17 @@ impl<'a> Inference<'a> {
     }
 
     fn finish_all(&self, drafts: &[Draft<'a>], mode: impl Fn(&Draft) -> Mode) -> Vec<Attribute> {
-        let siblings: Vec<_> = drafts.iter().map(|draft| draft.name.as_str()).collect();
         drafts
             .iter()
-            .map(|draft| self.finish(draft, mode(draft), &siblings))
+            .map(|draft| self.finish(draft, mode(draft), drafts))
             .collect()
     }
 
-    fn finish(&self, draft: &Draft<'a>, mode: Mode, siblings: &[&str]) -> Attribute {
+    fn finish(&self, draft: &Draft<'a>, mode: Mode, drafts: &[Draft]) -> Attribute {
+        let siblings: &[_] = &drafts
+            .iter()
+            .map(|draft| draft.name.as_str())
+            .collect::<Vec<_>>();
         let (keys, place) = (&draft.keys, &draft.place);
         if !is_identifier(&draft.name) {
             place.mistake(format!(
@@ -133,15 +136,17 @@ impl<'a> Inference<'a> {
                 draft.name
             ));
         }
-        let shape = draft.request.as_ref().or(draft.response.as_ref());
-        let sensitive = keys.sensitive
-            || keys.write_only
-            || keys.reveal.is_some()
-            || shape.is_some_and(|shape| shape.sensitive);
+        let is_password = draft
+            .request
+            .iter()
+            .chain(&draft.response)
+            .any(|shape| shape.sensitive);
+        let sensitive = keys.sensitive || keys.write_only || keys.reveal.is_some() || is_password;
         let call = |call: &Option<overrides::Call>, key, purpose| {
             self.call(call.as_ref()?, purpose, &place.at(key))
         };
-        let condition = |condition, key| self.condition(condition, siblings, &place.at(key));
+        let condition =
+            |condition, key| self.condition(condition, siblings, drafts, &place.at(key));
         let (rules, element_rules) = if mode == Mode::Computed {
             (None, None)
         } else {
@@ -150,7 +155,7 @@ impl<'a> Inference<'a> {
         let mut attribute = Attribute {
             name: draft.name.clone(),
             description: String::new(),
-            summary: summary(draft),
+            summary: describe::summary(draft),
             ty: self.type_of(draft, mode, sensitive),
             block: keys.block,
             mode,
@@ -184,7 +189,7 @@ impl<'a> Inference<'a> {
             rules,
             element_rules,
         };
-        check_fit(draft, &attribute);
+        fit::check(draft, &attribute);
         let asked = draft
             .request
             .as_ref()
@@ -222,12 +227,7 @@ impl<'a> Inference<'a> {
         let nothing = Shape::default();
         let [response, request] = [&outer.response, &outer.request]
             .map(|shape| shape.as_ref().map_or(&nothing, Shape::element));
-        let declared = outer.keys.attributes.iter();
-        let mut drafts: Vec<_> = declared
-            .map(|(name, keys)| {
-                Draft::new(name, keys.expanded(), outer.place.at("attributes").at(name))
-            })
-            .collect();
+        let mut drafts = Draft::declared(&outer.keys.attributes, &outer.place);
         let shown = if outer.request.is_some() && outer_mode != Mode::Computed {
             request
         } else {
@@ -246,6 +246,7 @@ impl<'a> Inference<'a> {
             );
             draft.keys.sensitive |= sensitive;
             draft.check_paired(&[response, request]);
+            fit::check_nested(draft);
         }
         self.finish_all(&drafts, |draft| match draft.keys.mode {
             _ if outer_mode == Mode::Computed => Mode::Computed,
@@ -254,86 +255,6 @@ impl<'a> Inference<'a> {
             None if draft.request.as_ref().is_some_and(|shape| shape.required) => Mode::Required,
             None => Mode::Optional,
         })
-    }
-
-    fn origin(&self, draft: &Draft) -> Origin {
-        if let Some(joins) = &draft.keys.joins {
-            return self
-                .joins(joins, draft)
-                .map_or(Origin::Local, Origin::Joins);
-        }
-        let Some((id, place)) = draft.secondary_read() else {
-            return if draft.response.is_some() {
-                Origin::Object
-            } else {
-                Origin::Local
-            };
-        };
-        if self
-            .step_keys(Phase::Create)
-            .iter()
-            .any(|(step, _)| step.operation == id)
-        {
-            return Origin::CreateAnswer;
-        }
-        let endpoint = self.read_endpoint(id, &place).unwrap_or_default();
-        if draft.keys.from.is_some() {
-            Origin::Each(endpoint)
-        } else {
-            Origin::Once(endpoint)
-        }
-    }
-
-    fn joins(&self, joins: &overrides::Joins, draft: &Draft) -> Option<Joins> {
-        let place = draft.place.at("joins");
-        let other = self.other_resource(&joins.resource, &place.at("resource"))?;
-        let write = self.operation(&joins.operation, &place.at("operation"))?;
-        let (_, _, listed) = self.reading(
-            other.read.list.as_deref().unwrap_or_default(),
-            &place.at("resource"),
-        )?;
-        listed.require(
-            &joins.field,
-            &format!("`{}`", joins.resource),
-            &place.at("field"),
-        )?;
-        if write
-            .request_fields()
-            .map(|(name, _)| name)
-            .ne([&joins.field])
-        {
-            place.at("operation").mistake(format!(
-                "the request must hold `{}` and nothing else",
-                joins.field
-            ));
-        }
-        let by_id = |name: &String| (name.clone(), Input::Attribute("id".to_owned()));
-        Some(Joins {
-            resource: joins.resource.to_shouty_snake_case(),
-            field: joins.field.clone(),
-            write: Endpoint {
-                operation: write.constant(),
-                parameters: write
-                    .parameters
-                    .iter()
-                    .map(|parameter| by_id(&parameter.name))
-                    .collect(),
-                ..Endpoint::default()
-            },
-            entry: self.call(&joins.entry, Purpose::Derivation, &place.at("entry"))?,
-        })
-    }
-
-    /// The operation for one key of a map, and the query parameter that takes the key.
-    fn reveal(&self, draft: &Draft) -> Option<(Endpoint, String)> {
-        let place = draft.place.at("reveal");
-        let (operation, _, _) = self.reading(draft.keys.reveal.as_ref()?, &place)?;
-        let mut operation = operation.clone();
-        let Some(key) = operation.parameters.pop_if(|parameter| !parameter.in_path) else {
-            place.mistake("this operation needs a query parameter for the key");
-            return None;
-        };
-        Some((self.endpoint(&operation, None, &place), key.name))
     }
 
     fn replace(&self, draft: &Draft, mode: Mode) -> Replace {
@@ -361,21 +282,6 @@ impl<'a> Inference<'a> {
             &draft.place.at("changes_with"),
         )
     }
-}
-
-fn summary(draft: &Draft) -> String {
-    let documented = draft
-        .response
-        .as_ref()
-        .or(draft.request.as_ref())
-        .map(|shape| &shape.description);
-    draft
-        .keys
-        .description
-        .as_ref()
-        .or(documented)
-        .cloned()
-        .unwrap_or_default()
 }
 
 pub fn version_of(write_only: &str) -> String {
@@ -432,41 +338,4 @@ fn rules(draft: &Draft) -> (Option<Rules>, Option<Rules>) {
     });
     let any = |rules: &Rules| *rules != Rules::default();
     (Some(rules).filter(any), element.filter(any))
-}
-
-/// Reports keys that contradict the attribute's type or mode.
-fn check_fit(draft: &Draft, attribute: &Attribute) {
-    let is_object_list = matches!(&attribute.ty, Type::Collection(Collection::List, element) if matches!(**element, Type::Object(_)));
-    if attribute.block && !is_object_list {
-        draft
-            .place
-            .at("block")
-            .mistake("only a list of objects can be a block");
-    }
-    for (key, value) in [
-        ("default", &draft.keys.default),
-        ("initial", &draft.keys.initial),
-    ] {
-        let fits = match (value, &attribute.ty) {
-            (None, _) => continue,
-            (Some(Json::Object(_)), _)
-            | (Some(Json::String(_)), Type::String | Type::Time)
-            | (Some(Json::Number(_)), Type::Number)
-            | (Some(Json::Bool(_)), Type::Bool)
-            | (Some(Json::Array(_)), Type::Collection(..)) => true,
-            _ => false,
-        };
-        if !fits {
-            let (name, ty) = (&attribute.name, describe::type_name(&attribute.ty));
-            let found = draft.place.at(key).json();
-            draft.place.at(key).mistake(format!(
-                "`{name}` has the type {ty}, and `{found}` does not"
-            ));
-        } else if attribute.mode != Mode::OptionalComputed {
-            draft
-                .place
-                .at(key)
-                .mistake(format!("`{key}` needs the mode `optional_computed`"));
-        }
-    }
 }

@@ -2,7 +2,47 @@
 
 use serde_json::Value as Json;
 
+use super::drafts::Draft;
 use crate::model::{Attribute, Condition, Input, Origin, Replace, Type};
+use crate::overrides::Mode;
+use crate::shape::Form;
+
+/// What the attribute is, whether it is set or only read.
+pub(super) fn summary(draft: &Draft) -> String {
+    let documented = draft
+        .response
+        .as_ref()
+        .or(draft.request.as_ref())
+        .map(|shape| &shape.description);
+    let text = draft
+        .keys
+        .description
+        .as_ref()
+        .or(documented)
+        .cloned()
+        .unwrap_or_default();
+    let only_read = draft
+        .response
+        .as_ref()
+        .filter(|_| draft.request.is_none() && draft.keys.convert.is_none());
+    let Some(shape) = only_read.filter(|shape| matches!(shape.form, Form::String)) else {
+        return text;
+    };
+    // State holds null where the API shows an empty string.
+    let text = text.replace(". Empty ", ". Null ");
+    let choices: Vec<_> = shape
+        .rules
+        .one_of
+        .iter()
+        .filter(|choice| !choice.is_empty())
+        .collect();
+    if choices.is_empty() {
+        return text;
+    }
+    format!("{text} One of {}.", listed(&choices, "or"))
+        .trim_start()
+        .to_owned()
+}
 
 pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> String {
     let mut sentences: Vec<String> = [Some(text), note]
@@ -16,7 +56,7 @@ pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> Strin
     ] {
         let Some(rules) = rules else { continue };
         if !rules.one_of.is_empty() {
-            sentences.push(format!("{subject} `{}`.", rules.one_of.join("`, `")));
+            sentences.push(format!("{subject} {}.", listed(&rules.one_of, "or")));
         } else if let (Type::Number, Some(min), Some(max)) = (&attribute.ty, rules.min, rules.max) {
             sentences.push(format!("From {min} to {max}."));
         }
@@ -29,9 +69,14 @@ pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> Strin
             "If unset, it starts as `{value}` and is then left as it is."
         ));
     }
+    let restriction = if attribute.mode == Mode::Computed {
+        "Null unless"
+    } else {
+        "It can be set only when"
+    };
     for (condition, lead) in [
-        (&attribute.null_unless, "Only when"),
-        (&attribute.applies_when, "Has an effect when"),
+        (&attribute.null_unless, restriction),
+        (&attribute.applies_when, "It has an effect only when"),
     ] {
         if !condition.is_empty() {
             sentences.push(format!("{lead} {}.", in_words(condition)));
@@ -80,17 +125,16 @@ pub fn type_name(ty: &Type) -> String {
     }
 }
 
-/// A value for an argument in a generated example.
-pub fn sample(attribute: &Attribute) -> String {
-    let choice = attribute
-        .rules
-        .as_ref()
-        .and_then(|rules| rules.one_of.first());
-    match (&attribute.ty, choice) {
-        (Type::Bool, _) => "true".to_owned(),
-        (Type::Number, _) => "1".to_owned(),
-        (_, Some(choice)) => format!("{choice:?}"),
-        _ if attribute.name.ends_with("id") => "\"x8f2kq\"".to_owned(),
-        _ => "\"example\"".to_owned(),
+/// Such as "`a`, `b` and `c`".
+pub fn listed(names: &[impl AsRef<str>], conjunction: &str) -> String {
+    let names: Vec<_> = names
+        .iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => names.concat(),
     }
 }

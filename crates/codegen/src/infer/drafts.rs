@@ -1,9 +1,8 @@
-//! Finds the attributes, and pairs each with its fields in responses and requests.
+//! Finds the attributes, and the fields of answers that show them.
 
-use serde_json::Value as Json;
+use heck::ToTitleCase;
 
 use super::{Inference, first_segment};
-use crate::api::Operation;
 use crate::mistakes::nearest;
 use crate::model::Role;
 use crate::overrides::{self, Mode, Step, TypeName};
@@ -16,6 +15,8 @@ pub struct Draft<'a> {
     pub name: String,
     pub keys: overrides::Attribute,
     pub place: Place<'a>,
+    /// Whether `place` is the attribute's own entry, not what gave rise to it.
+    pub is_declared: bool,
     pub fields: Vec<String>,
     pub response: Option<Shape>,
     pub request: Option<Shape>,
@@ -32,12 +33,22 @@ impl<'a> Draft<'a> {
             fields: fields.unwrap_or_else(|| vec![name.to_owned()]),
             keys,
             place,
+            is_declared: false,
             response: None,
             request: None,
             in_create: false,
             in_update: false,
             required: false,
         }
+    }
+
+    /// The entries of the `attributes` key at `owner`.
+    pub fn declared(attributes: &overrides::Attributes, owner: &Place<'a>) -> Vec<Self> {
+        let declare = |(name, keys): (&String, &overrides::Short<overrides::Attribute>)| Self {
+            is_declared: true,
+            ..Self::new(name, keys.expanded(), owner.at("attributes").at(name))
+        };
+        attributes.iter().map(declare).collect()
     }
 
     pub fn secondary_read(&self) -> Option<(&str, Place<'a>)> {
@@ -51,6 +62,10 @@ impl<'a> Draft<'a> {
             .once
             .as_deref()
             .map(|once| (once, self.place.at("once"))))
+    }
+
+    pub fn is_only_sent(&self) -> bool {
+        self.request.is_some() && self.response.is_none() && self.secondary_read().is_none()
     }
 
     pub fn claims(&self, field: &str) -> bool {
@@ -115,10 +130,14 @@ impl<'a> Inference<'a> {
         }
         for phase in [Phase::Prepare, Phase::Create, Phase::Update, Phase::Run] {
             for (step, place) in self.step_keys(phase) {
-                if let Some(operation) = self.operation(&step.operation, &place.at("operation")) {
-                    self.pair_request(operation, &step, phase, &place);
+                match self.operation(&step.operation, &place.at("operation")) {
+                    Some(operation) => self.pair_request(operation, &step, phase, &place),
+                    None => self.lacks_operation.set(true),
                 }
             }
+        }
+        if self.lacks_operation.get() {
+            return;
         }
         let requests = self.used.borrow();
         let requests = requests
@@ -135,17 +154,21 @@ impl<'a> Inference<'a> {
         }
     }
 
-    fn add(&mut self, draft: Draft<'a>) -> &mut Draft<'a> {
+    pub fn add(&mut self, draft: Draft<'a>) -> &mut Draft<'a> {
         self.drafts.entry(draft.name.clone()).or_insert(draft)
     }
 
     fn draft_declared(&mut self) {
         if self.role == Role::Resource {
             let field = self.keys.id.clone().map(overrides::OneOrMany::One);
+            let description = match (&self.keys.id, &self.keys.parent) {
+                (None, Some(parent)) => format!("The same as `{}`.", parent.attribute),
+                _ => format!("ID of the {}.", self.noun()),
+            };
             let keys = overrides::Attribute {
                 mode: Some(Mode::Computed),
                 field,
-                ..local(TypeName::String, format!("The id of the {}.", self.noun()))
+                ..local(TypeName::String, description)
             };
             let mut draft = Draft::new("id", keys, self.place.at("id"));
             draft.response = self
@@ -156,10 +179,9 @@ impl<'a> Inference<'a> {
                 .cloned();
             self.add(draft);
         }
-        for (name, keys) in &self.keys.attributes {
-            let mut draft = Draft::new(name, keys.expanded(), self.place.at("attributes").at(name));
+        for mut draft in Draft::declared(&self.keys.attributes, &self.place) {
             self.find_response(&mut draft);
-            if self.drafts.contains_key(name) {
+            if self.drafts.contains_key(&draft.name) {
                 draft
                     .place
                     .mistake("the attribute `id` comes from the `id` key");
@@ -167,8 +189,11 @@ impl<'a> Inference<'a> {
             self.add(draft);
         }
         if let (Some(parent), Some((_, model))) = (&self.keys.parent, self.parent) {
-            let what = model.id_from.as_deref().unwrap_or("id");
-            let description = format!("The {what} of the {}.", model.noun);
+            let what = model
+                .id_from
+                .as_ref()
+                .map_or_else(|| "ID".to_owned(), |name| name.to_title_case());
+            let description = format!("{what} of the {}.", model.noun);
             let place = self.place.at("parent");
             let draft = self.add(Draft::new(&parent.attribute, Default::default(), place));
             draft.keys.ty = Some(TypeName::String);
@@ -204,9 +229,10 @@ impl<'a> Inference<'a> {
 
     fn draft_from_responses(&mut self) {
         let mut sources = vec![(self.object.clone(), None)];
-        if let Some(once) = &self.keys.read.once
-            && let Some((_, _, shape)) = self.reading(once, &self.place.at("read").at("once"))
-        {
+        if let Some(once) = &self.keys.read.once {
+            let Some((_, _, shape)) = self.reading(once, &self.place.at("read").at("once")) else {
+                return self.lacks_operation.set(true);
+            };
             sources.push((shape.clone(), Some(once.clone())));
             for draft in self.drafts.values_mut() {
                 let shown = draft.fields.first().and_then(|field| shape.find(field));
@@ -269,138 +295,6 @@ impl<'a> Inference<'a> {
         };
         self.add(Draft::new(field, keys, self.place.at("read")))
             .response = Some(response.clone());
-    }
-
-    fn draft_from_parameters(&mut self) {
-        let Some((reference, place)) = self.main_read() else {
-            return;
-        };
-        for parameter in self.api.operations[first_segment(reference)].own_parameters() {
-            if !self.is_parent_parameter(&parameter.name)
-                && !self.keys.send.contains_key(&parameter.name)
-            {
-                self.pair_field(&parameter.name, &parameter.shape, Phase::Run, &place);
-            }
-        }
-    }
-
-    fn pair_request(
-        &mut self,
-        operation: &Operation,
-        step: &Step,
-        phase: Phase,
-        place: &Place<'a>,
-    ) {
-        for (field, shape) in operation.request_fields() {
-            match self.sent(field, Some(step)) {
-                Some(Json::String(name)) if !name.contains('.') => {
-                    self.mark(&name, Some(shape), phase)
-                }
-                Some(Json::String(path)) => self.mark(first_segment(&path), None, phase),
-                Some(Json::Object(call)) => {
-                    let inputs = call.values().filter_map(Json::as_array).flatten();
-                    for input in inputs.filter_map(Json::as_str) {
-                        // A function that passes an attribute of the field's name on keeps its constraints.
-                        self.mark(
-                            first_segment(input),
-                            Some(shape).filter(|_| input == field),
-                            phase,
-                        );
-                    }
-                }
-                Some(_) => {}
-                None if self.is_kind_field(field) || self.kept_names().contains(field) => {}
-                None => self.pair_field(field, shape, phase, place),
-            }
-        }
-    }
-
-    fn pair_field(&mut self, field: &str, shape: &Shape, phase: Phase, place: &Place<'a>) {
-        let mut names: Vec<_> = self
-            .paired(field)
-            .iter()
-            .map(|draft| draft.name.clone())
-            .collect();
-        if names.is_empty() {
-            if self.keys.ignore.iter().any(|ignored| ignored == field) {
-                let cause = format!(
-                    "the request has the ignored field `{field}`, and leaving it out would erase it"
-                );
-                place.mistake(format!(
-                    "{cause}; stop ignoring it, or give it under `send`"
-                ));
-            }
-            names.push(
-                self.add(Draft::new(field, Default::default(), place.clone()))
-                    .name
-                    .clone(),
-            );
-        }
-        for name in names {
-            let is_whole = self.drafts[&name].fields.len() <= 1;
-            self.mark(&name, Some(shape).filter(|_| is_whole), phase);
-        }
-    }
-
-    fn mark(&mut self, name: &str, shape: Option<&Shape>, phase: Phase) {
-        let is_first_write = phase != Phase::Update || self.keys.create.as_slice().is_empty();
-        if let Some(draft) = self.drafts.get_mut(name).filter(|_| name != "id") {
-            draft.in_update |= phase == Phase::Update;
-            draft.in_create |= phase != Phase::Update;
-            draft.required |= is_first_write && shape.is_some_and(|shape| shape.required);
-            draft.request = draft.request.take().or(shape.cloned());
-        }
-    }
-
-    /// The attributes that supply a request's field: by their `field`, else by their name.
-    pub fn paired(&self, field: &str) -> Vec<&Draft<'a>> {
-        let drafts = || self.drafts.values().filter(|draft| draft.name != "id");
-        let by_field: Vec<_> = drafts()
-            .filter(|draft| draft.fields.iter().any(|own| own == field))
-            .collect();
-        if by_field.is_empty() {
-            drafts().filter(|draft| draft.name == field).collect()
-        } else {
-            by_field
-        }
-    }
-
-    pub fn sent(&self, field: &str, step: Option<&Step>) -> Option<Json> {
-        step.and_then(|step| step.send.get(field))
-            .or(self.keys.send.get(field))
-            .cloned()
-    }
-
-    pub fn is_kind_field(&self, field: &str) -> bool {
-        self.keys
-            .kinds
-            .as_ref()
-            .is_some_and(|kinds| kinds.field.as_deref() == Some(field))
-    }
-
-    /// Whether a parameter is the one that takes the id in the parent's own GET.
-    pub fn is_parent_parameter(&self, name: &str) -> bool {
-        let get = self.parent.and_then(|(_, parent)| parent.get.as_ref());
-        get.is_some_and(|get| {
-            get.parameters
-                .iter()
-                .any(|(parameter, _)| parameter == name)
-        })
-    }
-
-    /// The names under which steps and jobs keep parts of answers.
-    pub fn kept_names(&self) -> Vec<String> {
-        let phases = [Phase::Prepare, Phase::Create, Phase::Update, Phase::Run];
-        let steps = phases.into_iter().flat_map(|phase| self.step_keys(phase));
-        let jobs = self
-            .keys
-            .jobs
-            .values()
-            .flat_map(|job| job.id.keys().cloned());
-        steps
-            .flat_map(|(step, _)| step.keep.into_keys())
-            .chain(jobs)
-            .collect()
     }
 }
 

@@ -3,11 +3,13 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Inference, first_segment};
+use super::drafts::Draft;
+use super::{Inference, first_segment, fit};
 use crate::api::{ApiParameter, Operation};
 use crate::functions::Purpose;
 use crate::model::{Call, Condition, Endpoint, Input, Role};
 use crate::overrides::{self, Step};
+use crate::shape::Shape;
 use crate::yaml::Place;
 
 impl<'a> Inference<'a> {
@@ -25,20 +27,22 @@ impl<'a> Inference<'a> {
     }
 
     pub fn names(&self, names: &[String], valid: &[&str], place: &Place) -> Vec<String> {
-        for (index, name) in names
+        let unknown = names
             .iter()
             .enumerate()
-            .filter(|(_, name)| !valid.contains(&name.as_str()))
-        {
+            .filter(|(_, name)| !valid.contains(&name.as_str()));
+        for (index, name) in unknown.filter(|_| !self.lacks_operation.get()) {
             place.nth(index).unknown::<(), _>("attribute", name, valid);
         }
         names.to_vec()
     }
 
-    pub fn condition(
+    /// The values are checked for those of the `valid` names that are among the `drafts`.
+    pub fn condition<'d>(
         &self,
         condition: &overrides::Condition,
         valid: &[&str],
+        drafts: impl IntoIterator<Item = &'d Draft<'d>> + Clone,
         place: &Place,
     ) -> Condition {
         let clause = |(name, allowed): (&String, &Json)| {
@@ -47,6 +51,10 @@ impl<'a> Inference<'a> {
                 .as_array()
                 .cloned()
                 .unwrap_or_else(|| vec![allowed.clone()]);
+            let draft = drafts.clone().into_iter().find(|draft| draft.name == *name);
+            if let Some(draft) = draft.filter(|_| !self.lacks_operation.get()) {
+                fit::check_allowed(&allowed, draft, &place.at(name));
+            }
             (name.clone(), Json::from(allowed).to_string())
         };
         condition.iter().map(clause).collect()
@@ -67,6 +75,10 @@ impl<'a> Inference<'a> {
                 _ => return not_a_call(place),
             },
         };
+        let resolved = inputs.iter().enumerate();
+        let resolved: Vec<_> = resolved
+            .filter_map(|(index, input)| self.input(input, &place.at(name).at(index)))
+            .collect();
         let Some(function) = self
             .functions
             .with(purpose)
@@ -81,14 +93,11 @@ impl<'a> Inference<'a> {
                 "`{name}` takes [{wanted}], and is given {found} inputs"
             ));
         }
-        let inputs = inputs.iter().enumerate();
-        let inputs =
-            inputs.filter_map(|(index, input)| self.input(input, &place.at(name).at(index)));
         Some(Call {
             module: function.module.clone(),
             name: name.clone(),
             purpose,
-            inputs: inputs.collect(),
+            inputs: resolved,
         })
     }
 
@@ -103,23 +112,22 @@ impl<'a> Inference<'a> {
             return Some(Input::Attribute(reference.to_owned()));
         }
         if !self.api.operations.contains_key(head) {
+            if self.lacks_operation.get() {
+                return None;
+            }
             valid.extend(self.api.operations.keys().map(String::as_str));
             return place.unknown("attribute or operation", head, valid);
         }
-        let (operation, _, _) = self.reading(reference, place)?;
-        let feeds_itself = |parameter: &ApiParameter| {
-            self.keys
-                .send
-                .get(&parameter.name)
-                .is_some_and(|sent| sent.to_string().contains(head))
-        };
-        if operation.own_parameters().any(feeds_itself) {
+        if self.resolving.borrow().iter().any(|id| id == head) {
             place.mistake(format!(
                 "a parameter of `{head}` cannot come from its own answer"
             ));
             return None;
         }
-        self.read_endpoint(reference, place).map(Input::Fact)
+        self.resolving.borrow_mut().push(head.to_owned());
+        let endpoint = self.read_endpoint(reference, place);
+        self.resolving.borrow_mut().pop();
+        endpoint.map(Input::Fact)
     }
 
     fn check_nested_name(&self, reference: &str, place: &Place) {
@@ -160,7 +168,12 @@ impl<'a> Inference<'a> {
     }
 
     /// An entry of `send`. `None` leaves the field out.
-    pub fn sent_input(&self, field: &str, step: Option<(&Step, &Place)>) -> Option<Input> {
+    pub fn sent_input(
+        &self,
+        field: &str,
+        shape: &Shape,
+        step: Option<(&Step, &Place)>,
+    ) -> Option<Input> {
         let owner = step
             .filter(|(step, _)| step.send.contains_key(field))
             .map_or(&self.place, |(_, place)| place);
@@ -168,7 +181,10 @@ impl<'a> Inference<'a> {
         match self.sent(field, step.map(|(step, _)| step))? {
             Json::Null => None,
             Json::String(reference) => self.input(&reference, &place),
-            other => self.value(&other, &place),
+            other => {
+                fit::check_against(&other, shape, field, &place);
+                self.value(&other, &place)
+            }
         }
     }
 
@@ -208,7 +224,7 @@ impl<'a> Inference<'a> {
     ) -> Option<Input> {
         let name = &parameter.name;
         if self.sent(name, step).is_some() {
-            return self.sent_input(name, step.map(|step| (step, place)));
+            return self.sent_input(name, &parameter.shape, step.map(|step| (step, place)));
         }
         let attribute = if self.kept_names().contains(name) {
             name

@@ -3,24 +3,28 @@
 mod attributes;
 pub mod describe;
 mod drafts;
+mod fit;
 mod inputs;
+mod origins;
+mod pairing;
 mod resource;
 mod steps;
 mod views;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use crate::Files;
 use crate::api::{Api, Operation};
 use crate::functions::Functions;
 use crate::model::{Provider, Resource, Role, UsedOperation};
 use crate::overrides::{Loaded, Override};
-use crate::shape::Shape;
+use crate::shape::{Form, Shape};
 use crate::yaml::Place;
+use crate::{Files, OVERRIDES};
 use drafts::Draft;
+pub use views::type_name;
 
 /// The operation that checks the token when the provider is configured.
 const TOKEN_CHECK: &str = "whoami";
@@ -39,6 +43,11 @@ struct Inference<'a> {
     object: Shape,
     drafts: IndexMap<String, Draft<'a>>,
     used: RefCell<BTreeSet<String>>,
+    /// An operation that brings attributes is unknown, so a missing one proves nothing.
+    lacks_operation: Cell<bool>,
+    /// The operations whose parameters are being resolved.
+    resolving: RefCell<Vec<String>>,
+    sources: &'a Files,
 }
 
 pub fn provider(api: &Api, functions: &Functions, all: &[Loaded], sources: &Files) -> Provider {
@@ -50,13 +59,11 @@ pub fn provider(api: &Api, functions: &Functions, all: &[Loaded], sources: &File
     order.sort_by_key(|(keys, _)| keys.parent.is_some());
     let mut resources: Vec<Resource> = Vec::new();
     for (keys, place) in order {
-        let inference = Inference::new(api, functions, all, keys, place, &resources);
-        let Some(resource) = inference.map(|inference| inference.resource(sources)) else {
+        let inference = Inference::new(api, functions, all, keys, place, &resources, sources);
+        let Some(resource) = inference.map(Inference::resource) else {
             continue;
         };
-        if let Some(twin) = resources.iter().find(|other| other.name == resource.name) {
-            place.mistake(format!("{} defines `{}` too", twin.source, twin.name));
-        }
+        check_unique(&resource, &resources, place);
         resources.push(resource);
     }
     resources.sort_by(|a, b| a.name.cmp(&b.name));
@@ -67,6 +74,26 @@ pub fn provider(api: &Api, functions: &Functions, all: &[Loaded], sources: &File
     Provider {
         operations: operations.collect(),
         resources,
+    }
+}
+
+/// A resource also takes its plural, for a data source.
+fn check_unique(resource: &Resource, earlier: &[Resource], place: &Place) {
+    for other in earlier {
+        let mut shared = resource.views.iter().filter(|view| {
+            other
+                .views
+                .iter()
+                .any(|one| one.type_name == view.type_name)
+        });
+        if let Some(view) = shared.next() {
+            let key = ["resource", "data_source", "action"]
+                .into_iter()
+                .find(|key| place.json().get(key).is_some());
+            place
+                .at(key.unwrap_or_default())
+                .mistake(format!("{} defines `{}` too", other.source, view.type_name));
+        }
     }
 }
 
@@ -89,6 +116,7 @@ impl<'a> Inference<'a> {
         keys: &'a Override,
         place: &Place<'a>,
         earlier: &'a [Resource],
+        sources: &'a Files,
     ) -> Option<Self> {
         let (name, role) = match (&keys.resource, &keys.data_source, &keys.action) {
             (Some(name), None, None) => (name, Role::Resource),
@@ -117,6 +145,9 @@ impl<'a> Inference<'a> {
             object: Shape::default(),
             drafts: IndexMap::new(),
             used: RefCell::default(),
+            lacks_operation: Cell::new(false),
+            resolving: RefCell::default(),
+            sources,
         };
         if let Some(parent) = &keys.parent {
             let place = place.at("parent").at("resource");
@@ -139,8 +170,18 @@ impl<'a> Inference<'a> {
         let name_of = |file: &Loaded<'a>| file.place.json()["resource"].as_str();
         match self.all.iter().find(|file| name_of(file) == Some(name)) {
             Some(file) => file.keys.as_ref(),
+            // The file that should define it is reported already.
+            None if self.is_unreadable(&format!("{OVERRIDES}/{name}.yaml")) => None,
             None => place.unknown("resource", name, self.all.iter().filter_map(name_of)),
         }
+    }
+
+    fn is_unreadable(&self, path: &str) -> bool {
+        let is_loaded = self
+            .all
+            .iter()
+            .any(|file| file.place.path() == path && file.keys.is_some());
+        self.sources.contains_key(path) && !is_loaded
     }
 
     fn operation(&self, id: &str, place: &Place) -> Option<&'a Operation> {
@@ -162,6 +203,7 @@ impl<'a> Inference<'a> {
                 "`{id}` is a {}, and only a GET can be read",
                 operation.method
             ));
+            return None;
         }
         let shape = operation
             .answer
@@ -176,16 +218,33 @@ impl<'a> Inference<'a> {
     }
 
     fn main_object(&self) -> Option<Shape> {
-        match self.main_read() {
-            Some((reference, place)) => Some(self.reading(reference, &place)?.2.element().clone()),
-            None if self.role == Role::Resource => {
-                self.place
-                    .at("read")
-                    .mistake("a resource needs `read.list` or `read.get`");
-                None
+        let Some((reference, place)) = self.main_read() else {
+            let has_own_reads = self
+                .keys
+                .attributes
+                .values()
+                .any(|one| one.expanded().from.is_some());
+            if self.role == Role::Action || self.role == Role::Query && has_own_reads {
+                return Some(Shape::default());
             }
-            None => Some(Shape::default()),
+            let key = if self.role == Role::Query {
+                "data_source"
+            } else {
+                "resource"
+            };
+            self.place
+                .at(key)
+                .mistake("this needs `read.list` or `read.get`");
+            return None;
+        };
+        let (_, _, shape) = self.reading(reference, &place)?;
+        if self.keys.read.list.is_some() && !matches!(shape.form, Form::List(_)) {
+            place.mistake(format!(
+                "`{reference}` is not a list; add `.field` if the list is inside it"
+            ));
+            return None;
         }
+        Some(shape.element().clone())
     }
 }
 

@@ -4,20 +4,21 @@ use std::collections::BTreeSet;
 
 use heck::ToShoutySnakeCase;
 
-use super::drafts::Phase;
+use super::drafts::{Draft, Phase};
 use super::steps::{accepts, check_status};
 use super::{Inference, first_segment, views};
+use crate::EXAMPLES;
 use crate::functions::Purpose;
 use crate::model::{Adopt, Attribute, Parent, Pause, Platform, Resource, Role};
 use crate::overrides::{self, Kind, Payload, Status};
-use crate::{EXAMPLES, Files};
+use crate::yaml::plain_text;
 
 impl Inference<'_> {
     pub fn noun(&self) -> String {
         self.name.replace('_', " ").replace("dns", "DNS")
     }
 
-    pub fn resource(self, sources: &Files) -> Resource {
+    pub fn resource(self) -> Resource {
         let (keys, read) = (self.keys, self.place.at("read"));
         let attributes = self.attributes();
         let endpoint = |reference: &Option<String>, key| {
@@ -31,6 +32,7 @@ impl Inference<'_> {
                 name: parent.resource.clone(),
                 constant: parent.resource.to_shouty_snake_case(),
                 attribute: parent.attribute.clone(),
+                id_from: self.parent.and_then(|(_, model)| model.id_from.clone()),
                 shares_lock: parent.one_write_at_a_time,
             }),
             id_field: keys.id.clone().or_else(|| self.parent?.1.id_field.clone()),
@@ -60,7 +62,7 @@ impl Inference<'_> {
             payload: self.payload(),
             platform: self.platform(),
             checks: self.checks(&keys.checks, &self.place.at("checks")),
-            example: self.example(sources),
+            example: self.example(),
             attributes,
             ..Resource::default()
         };
@@ -96,28 +98,48 @@ impl Inference<'_> {
 
     fn adopt(&self) -> Option<Adopt> {
         let (adopt, place) = (self.keys.adopt.as_ref()?, self.place.at("adopt"));
-        let listed = self
+        // An attribute whose field is missing has been reported.
+        let is_listed = |draft: &&Draft| {
+            draft.secondary_read().is_none()
+                && (draft.response.is_some() || draft.keys.field.is_some())
+        };
+        let listed: Vec<_> = self
             .drafts
             .values()
-            .filter(|draft| draft.response.is_some() && draft.secondary_read().is_none());
-        let listed: Vec<_> = listed.map(|draft| draft.name.as_str()).collect();
+            .filter(is_listed)
+            .map(|draft| draft.name.as_str())
+            .collect();
         Some(Adopt {
             by: self.names(&adopt.by, &listed, &place.at("by")),
             duplicates: adopt.duplicates,
-            except: self.condition(&adopt.except, &listed, &place.at("except")),
+            except: self.condition(
+                &adopt.except,
+                &listed,
+                self.drafts.values(),
+                &place.at("except"),
+            ),
         })
     }
 
     fn status(&self) -> Option<Status> {
         let (status, place) = (self.keys.status.clone()?, self.place.at("status"));
         let field = self.object.require("status", "the object", &place)?;
-        // The word for "gone" may be one that only the object's own GET shows.
         for (key, word) in [
             ("ready", &status.ready),
             ("failed", &status.failed),
             ("deleting", &status.deleting),
         ] {
             check_status(word, field, &place.at(key));
+        }
+        // The word for "gone" may be one that the document lacks, so only a near miss is refused.
+        if let Some(gone) = &status.gone
+            && field
+                .rules
+                .one_of
+                .iter()
+                .any(|word| strsim::damerau_levenshtein(word, gone) <= 2)
+        {
+            check_status(gone, field, &place.at("gone"));
         }
         Some(status)
     }
@@ -146,16 +168,13 @@ impl Inference<'_> {
 
     fn timeouts(&self) -> Vec<(String, u64)> {
         let valid = ["create", "update", "delete"];
-        for key in self
-            .keys
-            .timeouts
-            .keys()
-            .filter(|key| !valid.contains(&key.as_str()))
-        {
-            self.place
-                .at("timeouts")
-                .at(key)
-                .unknown::<(), _>("key", key, valid);
+        for (key, minutes) in &self.keys.timeouts {
+            let place = self.place.at("timeouts").at(key);
+            if !valid.contains(&key.as_str()) {
+                place.unknown::<(), _>("key", key, valid);
+            } else if *minutes == 0 {
+                place.mistake("a time limit is at least one minute");
+            }
         }
         self.keys.timeouts.clone().into_iter().collect()
     }
@@ -203,17 +222,16 @@ impl Inference<'_> {
         })
     }
 
-    fn example(&self, sources: &Files) -> String {
+    fn example(&self) -> String {
         let path = format!("{EXAMPLES}/{}/resource.tf", views::type_name(self.name));
-        if self.role == Role::Resource && !sources.contains_key(&path) {
+        if self.role == Role::Resource && !self.sources.contains_key(&path) {
             self.place.at("resource").mistake(format!(
                 "write {path}: it is the resource's example and its test"
             ));
         }
-        let example = sources
+        self.sources
             .get(&path)
-            .map_or("", |text| text.trim_start_matches('\u{feff}').trim());
-        example.replace("\r\n", "\n")
+            .map_or_else(String::new, |text| plain_text(text).trim().to_owned())
     }
 
     /// The reads whose answer a write of this resource can change.
@@ -318,6 +336,9 @@ impl Inference<'_> {
                 &format!("{}.{folders}", first_segment(list)),
                 &place.at("read").at("folders"),
             );
+        }
+        if self.lacks_operation.get() {
+            return;
         }
         let used = self.used.borrow();
         let accepted = || used.iter().flat_map(|id| accepts(&self.api.operations[id]));

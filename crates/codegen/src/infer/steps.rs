@@ -48,7 +48,12 @@ impl<'a> Inference<'a> {
                 self.names(&keys.on, &self.visible_names(), &place.at("on"))
             },
             body,
-            when: self.condition(&keys.when, &self.visible_names(), &place.at("when")),
+            when: self.condition(
+                &keys.when,
+                &self.visible_names(),
+                self.drafts.values(),
+                &place.at("when"),
+            ),
             checks: self.checks(&keys.checks, &place.at("checks")),
             object: keys
                 .object
@@ -126,7 +131,7 @@ impl<'a> Inference<'a> {
         place: &Place,
     ) -> Option<BodyField> {
         let sources = if self.sent(name, Some(keys)).is_some() {
-            vec![self.sent_input(name, Some((keys, place)))?]
+            vec![self.sent_input(name, shape, Some((keys, place)))?]
         } else if self.is_kind_field(name) {
             vec![Input::Kind]
         } else if self.kept_names().iter().any(|kept| kept == name) {
@@ -186,7 +191,7 @@ impl<'a> Inference<'a> {
             name: name.to_owned(),
             read: self.read_endpoint(&job.read, &place.at("read"))?,
             id: job.id.clone().into_iter().next(),
-            unless: self.condition(&job.unless, &any_field, &place.at("unless")),
+            unless: self.condition(&job.unless, &any_field, &[], &place.at("unless")),
             done: job.done.clone(),
             failed: job.failed.clone(),
             reason: job.reason.clone(),

@@ -1,6 +1,7 @@
 //! The Terraform types that one description gives: a resource also has its data sources, its
 //! list resource and, if it has secrets, an ephemeral resource.
 
+use super::describe;
 use crate::model::{Attribute, Collection, Origin, Replace, Resource, Role, Type, View};
 use crate::overrides::Mode;
 
@@ -27,7 +28,7 @@ pub fn of(resource: &Resource, role: Role, description: &str) -> Vec<View> {
     let (noun, nouns) = (&resource.noun, plural(&resource.noun));
     views.push(view(
         Role::Lookup,
-        format!("Reads one existing {noun}."),
+        format!("Reads one existing {noun}.{}", ways_in(resource)),
         lookup(resource),
     ));
     views.push(View {
@@ -61,7 +62,8 @@ pub fn of(resource: &Resource, role: Role, description: &str) -> Vec<View> {
         ));
     } else if has_secret(|origin| matches!(origin, Origin::Once(_))) {
         let description = format!(
-            "The credentials of an existing {noun}, which reach neither state nor a saved plan."
+            "The credentials of an existing {noun}, which reach neither state nor a saved plan.{}",
+            ways_in(resource)
         );
         views.push(view(Role::Credentials, description, lookup(resource)));
     }
@@ -79,24 +81,25 @@ fn plural(name: &str) -> String {
     }
 }
 
-fn is_parent(resource: &Resource, attribute: &Attribute) -> bool {
-    resource
-        .parent
-        .as_ref()
-        .is_some_and(|parent| parent.attribute == attribute.name)
+/// How a lookup is told which object to read.
+fn ways_in(resource: &Resource) -> String {
+    match resource.known_as.first() {
+        _ if resource.is_setting() => String::new(),
+        Some(names) => format!(
+            " Give either its `id` or its {}.",
+            describe::listed(names, "and")
+        ),
+        None => " Give its `id`.".to_owned(),
+    }
 }
 
 /// Everything that can be read, with the id or the name as the way in.
 fn lookup(resource: &Resource) -> Vec<Attribute> {
-    let is_setting = resource
-        .parent
-        .as_ref()
-        .is_some_and(|parent| resource.id_from.as_ref() == Some(&parent.attribute));
     let names = resource.known_as.first().map_or(&[][..], Vec::as_slice);
     let attributes = resource.attributes.iter().filter_map(|attribute| {
         let mode = match attribute.origin {
-            _ if is_parent(resource, attribute) => Mode::Required,
-            _ if attribute.name == "id" && is_setting => Mode::Computed,
+            _ if resource.is_parent(attribute) => Mode::Required,
+            _ if attribute.name == "id" && resource.is_setting() => Mode::Computed,
             _ if attribute.name == "id" || names.contains(&attribute.name) => {
                 Mode::OptionalComputed
             }
@@ -117,19 +120,21 @@ fn collection(resource: &Resource) -> Attribute {
     let is_listed = |one: &&Attribute| {
         matches!(one.origin, Origin::Object | Origin::Paused)
             || one.name == "id"
-            || is_parent(resource, one)
+            || resource.is_parent(one)
     };
     let listed = resource
         .attributes
         .iter()
         .filter(is_listed)
         .map(|one| read_only(one, Mode::Computed));
+    let exception = if resource.platform.is_some() {
+        ", without those that Cloider manages itself"
+    } else {
+        ""
+    };
     Attribute {
         name: plural(&resource.name),
-        description: format!(
-            "The {}, without those that Cloider manages itself.",
-            plural(&resource.noun)
-        ),
+        description: format!("The {}{exception}.", plural(&resource.noun)),
         ty: Type::Collection(Collection::List, Box::new(Type::Object(listed.collect()))),
         ..Attribute::default()
     }
@@ -139,7 +144,7 @@ fn parent_filter(resource: &Resource) -> Vec<Attribute> {
     let filter = resource
         .attributes
         .iter()
-        .filter(|one| is_parent(resource, one))
+        .filter(|one| resource.is_parent(one))
         .map(|one| {
             let mut filter = read_only(one, Mode::Optional);
             filter.description = format!("{} If unset, all are searched.", filter.description);

@@ -7,6 +7,7 @@ pub use keys::*;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use crate::mistakes::Mistakes;
 use crate::yaml::{File, Place};
 
 pub struct Loaded<'a> {
@@ -17,6 +18,24 @@ pub struct Loaded<'a> {
 
 pub fn json_schema() -> Json {
     schemars::schema_for!(Override).to_value()
+}
+
+pub fn parse<'a>(
+    sources: impl Iterator<Item = (&'a str, &'a str)>,
+    mistakes: &'a Mistakes,
+) -> Vec<File<'a>> {
+    let parse = |(path, text): (&'a str, _)| {
+        if path.ends_with(".yaml") || path.ends_with(".yml") {
+            return File::parse(path, text, mistakes);
+        }
+        mistakes.add(
+            path,
+            1,
+            "the name of an override must end in `.yaml`; rename or move this file",
+        );
+        None
+    };
+    sources.filter_map(parse).collect()
 }
 
 pub fn load<'a>(files: &'a [File<'a>]) -> Vec<Loaded<'a>> {

@@ -31,11 +31,16 @@ impl<'a> Checker<'a> {
 
     fn check(&self, place: &Place, schema: &'a Json) -> bool {
         let choices = self.choices(schema);
-        let found = type_of(place.json());
-        let fits =
-            |choice: &&&Json| types(choice).next().is_none() || types(choice).any(|ty| ty == found);
+        let fits = |choice: &&&Json| {
+            types(choice).next().is_none() || types(choice).any(|ty| place.has_type(ty))
+        };
         let Some(schema) = choices.iter().find(fits) else {
-            wrong_type(place, &choices);
+            place.wrong_type(
+                choices
+                    .iter()
+                    .flat_map(|choice| types(choice))
+                    .filter(|ty| *ty != "null"),
+            );
             return false;
         };
         let results: Vec<bool> = match place.json() {
@@ -45,6 +50,10 @@ impl<'a> Checker<'a> {
                 .map(|one| self.check(&one, &schema["items"]))
                 .collect(),
             Json::String(word) => return check_word(place, word, schema),
+            Json::Number(number) if schema["minimum"] == 0 && !number.is_u64() => {
+                place.mistake("this number cannot be negative");
+                return false;
+            }
             _ => return true,
         };
         results.into_iter().all(|sound| sound)
@@ -62,9 +71,16 @@ impl<'a> Checker<'a> {
                     .into_iter()
                     .flat_map(|keys| keys.keys());
                 entry.unknown("key", key, valid).unwrap_or(false)
+            } else if entry.json().is_null() && schema["properties"].get(key).is_some() {
+                entry.mistake(format!("the key `{key}` has no value"));
+                false
             } else {
                 self.check(&entry, rule)
             };
+        }
+        // A misspelt key is reported once, not as missing too.
+        if !sound {
+            return false;
         }
         let required = schema["required"].as_array().into_iter().flatten();
         for key in required
@@ -86,41 +102,7 @@ fn check_word(place: &Place, word: &str, schema: &Json) -> bool {
     valid.iter().any(|one| one == word) || place.unknown("choice", word, words).unwrap_or(false)
 }
 
-fn wrong_type(place: &Place, choices: &[&Json]) {
-    let expected = choices.iter().flat_map(|choice| types(choice));
-    let mut expected: Vec<_> = expected.filter(|ty| *ty != "null").map(in_words).collect();
-    expected.dedup();
-    let found = match place.json() {
-        Json::Array(_) | Json::Object(_) | Json::Null => in_words(type_of(place.json())).to_owned(),
-        scalar => format!("`{scalar}`"),
-    };
-    place.mistake(format!("expected {}, found {found}", expected.join(" or ")));
-}
-
 fn types(schema: &Json) -> impl Iterator<Item = &str> {
     let several = schema["type"].as_array().into_iter().flatten();
     several.chain([&schema["type"]]).filter_map(Json::as_str)
-}
-
-fn type_of(value: &Json) -> &'static str {
-    match value {
-        Json::Null => "null",
-        Json::Bool(_) => "boolean",
-        Json::Number(number) if number.is_u64() => "integer",
-        Json::Number(_) => "number",
-        Json::String(_) => "string",
-        Json::Array(_) => "array",
-        Json::Object(_) => "object",
-    }
-}
-
-fn in_words(ty: &str) -> &'static str {
-    match ty {
-        "null" => "nothing",
-        "boolean" => "`true` or `false`",
-        "integer" | "number" => "a whole number",
-        "string" => "text",
-        "array" => "a list",
-        _ => "keys with values",
-    }
 }

@@ -1,13 +1,16 @@
 //! Spells the model as Markdown: the reference pages for users and for contributors.
 
-use askama::Template;
-use serde_json::Value as Json;
+mod example;
+mod language;
 
-use crate::functions::{Function, Functions, Purpose};
+use askama::Template;
+
+use crate::functions::Functions;
 use crate::infer::describe;
 use crate::model::{Attribute, Provider, Resource, Role, UsedOperation, View};
 use crate::overrides::{self, Mode};
 use crate::{Files, rust};
+use language::Language;
 
 /// The folders under `docs/` that hold generated pages and nothing else.
 pub const FOLDERS: [&str; 6] = [
@@ -65,8 +68,7 @@ struct Page<'a> {
     resource: &'a Resource,
     view: &'a View,
     label: &'static str,
-    /// The block that uses this type, and the folder of its page.
-    keyword: &'static str,
+    example: String,
     folder: &'static str,
     tables: Vec<Table>,
 }
@@ -103,7 +105,7 @@ impl<'a> Page<'a> {
             resource,
             view,
             label,
-            keyword,
+            example: example::of(resource, view, keyword),
             folder,
             tables,
         }
@@ -117,48 +119,56 @@ impl<'a> Page<'a> {
         )
     }
 
-    /// The smallest valid configuration of a type that has no written example.
-    fn example_arguments(&self) -> Vec<String> {
-        let view = self.view;
-        let is_lookup = matches!(view.role, Role::Lookup | Role::Credentials);
-        let names = self
+    /// What a user should know before using the type, a sentence or two each.
+    fn cautions(&self) -> Vec<String> {
+        let (resource, name) = (self.resource, &self.view.type_name);
+        match self.view.role {
+            Role::Resource => {
+                let restarting = resource.update.iter().filter(|step| step.restarts).flat_map(|step| &step.attributes);
+                let (noun, restarting) = (&resource.noun, Vec::from_iter(restarting));
+                let restart = format!("A change to {} can restart the {noun}.", describe::listed(&restarting, "or"));
+                let loss = resource.holds.as_ref().map(|holds| {
+                    format!("~> Destroying or replacing the {noun} deletes {holds}. `deletion_protection` guards against that.")
+                });
+                (!restarting.is_empty()).then_some(restart).into_iter().chain(loss).collect()
+            }
+            Role::Credentials | Role::Temporary => vec!["It needs Terraform 1.10 or OpenTofu 1.11.".to_owned()],
+            Role::Listing => vec!["It needs Terraform 1.14. Put the block in a `.tfquery.hcl` file, and run `terraform query`.".to_owned()],
+            Role::Action => vec![format!(
+                "It needs Terraform 1.14. Run it with `terraform apply -invoke=action.{name}.example`, or from a resource's `action_trigger`."
+            )],
+            Role::Query | Role::Lookup | Role::Collection => Vec::new(),
+        }
+    }
+
+    /// Each kind's name, the arguments that it needs, and its other attributes.
+    fn kinds(&self) -> Vec<[String; 3]> {
+        let kinds = self
             .resource
-            .known_as
-            .first()
-            .map_or_else(|| vec!["id".to_owned()], Clone::clone);
-        let selectors = self
-            .resource
-            .checks
+            .kinds
             .iter()
-            .filter(|_| view.role == Role::Temporary);
-        let selectors: Vec<_> = selectors
-            .take(1)
-            .filter_map(|check| check.first_attribute())
-            .collect();
-        let needed = view.attributes.iter().filter(|one| {
-            one.mode == Mode::Required
-                || is_lookup && one.mode == Mode::OptionalComputed && names.contains(&one.name)
-                || selectors.contains(&&*one.name)
-        });
-        let needed: Vec<_> = needed.collect();
-        let width = needed
-            .iter()
-            .map(|one| one.name.len())
-            .max()
-            .unwrap_or_default();
-        needed
-            .iter()
-            .map(|one| format!("{:width$} = {}", one.name, describe::sample(one)))
+            .filter(|_| self.view.role == Role::Resource);
+        // A kind that needs nothing cannot be chosen, only imported.
+        let kinds = kinds.filter(|(_, kind)| !kind.needs.is_empty());
+        kinds
+            .map(|(name, kind)| {
+                [
+                    name.clone(),
+                    describe::listed(&kind.needs, "and"),
+                    describe::listed(&kind.allows, "and"),
+                ]
+            })
             .collect()
     }
 
     /// The forms that an import id can take.
     fn import_forms(&self) -> Vec<String> {
         let resource = self.resource;
+        if self.view.role != Role::Resource {
+            return Vec::new();
+        }
         let parent = resource.parent.as_ref();
-        if let Some(parent) =
-            parent.filter(|parent| resource.id_from.as_ref() == Some(&parent.attribute))
-        {
+        if let Some(parent) = parent.filter(|_| resource.is_setting()) {
             return vec![format!("<{}>", parent.name)];
         }
         let prefix = parent.map_or_else(String::new, |parent| format!("<{}>/", parent.name));
@@ -220,66 +230,4 @@ fn row(attribute: &Attribute) -> Row {
 
 fn cell(text: &str) -> String {
     text.replace('|', "\\|").replace('\n', " ")
-}
-
-#[derive(Template)]
-#[template(path = "docs/overrides.md.j2", escape = "none")]
-struct Language<'a> {
-    groups: Vec<KeyGroup>,
-    functions: Vec<(&'static str, Vec<&'a Function>)>,
-}
-
-struct KeyGroup {
-    name: String,
-    description: String,
-    keys: Vec<(String, String)>,
-}
-
-impl<'a> Language<'a> {
-    fn new(schema: &Json, functions: &'a Functions) -> Self {
-        let definitions = schema["$defs"].as_object().into_iter().flatten();
-        let objects = [("File", schema)]
-            .into_iter()
-            .chain(definitions.map(|(name, one)| (&**name, one)));
-        let text = |json: &Json| cell(json["description"].as_str().unwrap_or_default());
-        let groups = objects.filter_map(|(name, object)| {
-            let keys = object["properties"].as_object()?.iter();
-            Some(KeyGroup {
-                name: name.to_owned(),
-                description: text(object),
-                keys: keys
-                    .map(|(key, rule)| {
-                        (
-                            key.clone(),
-                            format!("{}{}", text(rule), choices(rule, schema)),
-                        )
-                    })
-                    .collect(),
-            })
-        });
-        let purposes = [
-            ("Conversions", Purpose::Conversion),
-            ("Comparisons", Purpose::Comparison),
-            ("Checks", Purpose::Check),
-            ("Values", Purpose::Derivation),
-        ];
-        Self {
-            groups: groups.collect(),
-            functions: purposes
-                .map(|(title, purpose)| (title, functions.with(purpose).collect()))
-                .into(),
-        }
-    }
-}
-
-/// The words that a key with a closed set of values takes.
-fn choices(rule: &Json, schema: &Json) -> String {
-    let reference = rule["$ref"].as_str().or(rule["anyOf"][0]["$ref"].as_str());
-    let target = reference.and_then(|target| schema.pointer(target.strip_prefix('#')?));
-    target
-        .and_then(|target| target["enum"].as_array())
-        .map_or_else(String::new, |words| {
-            let words: Vec<_> = words.iter().filter_map(Json::as_str).collect();
-            format!(" One of `{}`.", words.join("`, `"))
-        })
 }

@@ -1,0 +1,212 @@
+//! Reports keys and constants that contradict an attribute's type, mode or fields.
+
+use serde_json::Value as Json;
+
+use super::drafts::Draft;
+use super::{Inference, describe};
+use crate::model::{Attribute, Collection, Role, Type};
+use crate::overrides::Mode;
+use crate::shape::{Form, Shape};
+use crate::yaml::Place;
+
+const OUTERMOST_ONLY: [&str; 11] = [
+    "applies_when",
+    "changes_with",
+    "derive",
+    "fetch_when",
+    "from",
+    "initial",
+    "joins",
+    "once",
+    "replace",
+    "reveal",
+    "write_only",
+];
+
+impl Inference<'_> {
+    /// An attribute of a resource must reach the API if it is set, and be read if it names a field.
+    pub fn check_round_trip(&self, draft: &Draft, attribute: &Attribute) {
+        let is_parent = self
+            .keys
+            .parent
+            .as_ref()
+            .is_some_and(|parent| parent.attribute == draft.name);
+        if self.role != Role::Resource || is_parent || self.lacks_operation.get() {
+            return;
+        }
+        let (name, field) = (&draft.name, draft.fields.join("`, `"));
+        let has_effect = draft.in_create || draft.in_update || draft.keys.replace.is_some();
+        if attribute.mode != Mode::Computed && draft.response.is_some() && !has_effect {
+            draft.place.mistake(format!(
+                "`{name}` is an argument, but no request carries `{field}`"
+            ));
+        }
+        if draft.keys.field.is_some() && draft.keys.mode.is_none() && draft.is_only_sent() {
+            let remedy = "name the field that does, or give a `mode` if the API never shows it";
+            draft.place.at("field").mistake(format!(
+                "no answer shows `{field}`, so `{name}` cannot be read; {remedy}"
+            ));
+        }
+    }
+}
+
+pub fn check(draft: &Draft, attribute: &Attribute) {
+    check_keys(draft, attribute);
+    if draft.keys.convert.is_none() {
+        check_types(draft, attribute);
+    }
+    for (key, value) in [
+        ("default", &draft.keys.default),
+        ("initial", &draft.keys.initial),
+    ] {
+        let Some(value) = value else { continue };
+        let choices = attribute
+            .rules
+            .as_ref()
+            .map_or(&[][..], |rules| &rules.one_of);
+        check_constant(
+            value,
+            &describe::type_name(&attribute.ty),
+            choices,
+            &draft.name,
+            &draft.place.at(key),
+        );
+        if attribute.mode != Mode::OptionalComputed {
+            draft
+                .place
+                .at(key)
+                .mistake(format!("`{key}` needs the mode `optional_computed`"));
+        }
+    }
+}
+
+pub fn check_nested(draft: &Draft) {
+    let entry = draft.place.entries().filter(|_| draft.is_declared);
+    for (key, place) in entry.filter(|(key, _)| OUTERMOST_ONLY.contains(key)) {
+        place.mistake(format!("`{key}` has no effect inside an object"));
+    }
+}
+
+fn check_keys(draft: &Draft, attribute: &Attribute) {
+    let place = &draft.place;
+    let has = |key| draft.is_declared && place.json().get(key).is_some();
+    let is_object_list = matches!(&attribute.ty, Type::Collection(Collection::List, element) if matches!(**element, Type::Object(_)));
+    if attribute.block && !is_object_list {
+        place
+            .at("block")
+            .mistake("only a list of objects can be a block");
+    }
+    for (one, other) in [("from", "once"), ("default", "initial")] {
+        if has(one) && has(other) {
+            place
+                .at(other)
+                .mistake(format!("`{one}` and `{other}` exclude each other"));
+        }
+    }
+    if has("fetch_when") && draft.keys.once.is_none() {
+        place.at("fetch_when").mistake("`fetch_when` needs `once`");
+    }
+    if draft.keys.field.is_some() && draft.fields.len() != 1 && !has("convert") {
+        place
+            .at("field")
+            .mistake("give one field, or a `convert` that joins several");
+    }
+    let is_paired = draft.response.is_some() || draft.keys.ty.is_some();
+    for key in ["replace", "one_of", "pattern"] {
+        if has(key) && is_paired && attribute.mode == Mode::Computed {
+            place.at(key).mistake(format!(
+                "only an argument has `{key}`, and `{}` is computed",
+                draft.name
+            ));
+        }
+    }
+}
+
+/// Without a conversion, a value crosses between Terraform and the API as it is.
+fn check_types(draft: &Draft, attribute: &Attribute) {
+    let (name, place) = (&draft.name, &draft.place);
+    let [shown, sent] = [&draft.response, &draft.request].map(|shape| type_name(shape.as_ref()?));
+    if let (Some(shown), Some(sent)) = (shown, sent)
+        && shown != sent
+    {
+        place.mistake(format!(
+            "`{name}` is a {shown} in answers and {sent} in requests; add a `convert`"
+        ));
+    }
+    let own = describe::type_name(&attribute.ty).replace("set", "list");
+    if let (Some(_), Some(documented)) =
+        (draft.keys.ty.filter(|_| draft.is_declared), shown.or(sent))
+        && !own.starts_with(documented)
+    {
+        place
+            .at("type")
+            .mistake(format!("the field is a {documented}; add a `convert`"));
+    }
+}
+
+fn type_name(shape: &Shape) -> Option<&'static str> {
+    Some(match shape.form {
+        Form::Any => return None,
+        Form::String | Form::Time => "string",
+        Form::Integer | Form::Number => "number",
+        Form::Bool => "bool",
+        Form::List(_) => "list",
+        Form::Map(_) => "map",
+        Form::Object(_) => "object",
+    })
+}
+
+/// Checks a constant that is sent as the field `name`, or compared with it.
+pub fn check_against(value: &Json, shape: &Shape, name: &str, place: &Place) {
+    if let Some(ty) = type_name(shape) {
+        check_constant(value, ty, &shape.rules.one_of, name, place);
+    }
+}
+
+pub fn check_constant(value: &Json, ty: &str, choices: &[String], name: &str, place: &Place) {
+    let value = value.get("literal").unwrap_or(value);
+    let fits = match value {
+        // Any other object is a named function.
+        Json::Null | Json::Object(_) => true,
+        Json::String(_) => ty == "string",
+        Json::Number(_) => ty == "number",
+        Json::Bool(_) => ty == "bool",
+        Json::Array(_) => ty.starts_with("list") || ty.starts_with("set"),
+    };
+    if !fits {
+        let remedy = match ty {
+            "bool" => "; write `true` or `false`",
+            "string" => "; put it in quotes",
+            _ => "",
+        };
+        place.mistake(format!(
+            "`{name}` has the type {ty}, and `{value}` does not{remedy}"
+        ));
+    } else if let Some(word) = value.as_str()
+        && !choices.is_empty()
+        && !choices.iter().any(|choice| choice == word)
+    {
+        place.unknown::<(), _>(&format!("choice of `{name}` named"), word, choices);
+    }
+}
+
+/// Checks the values that a condition allows for an attribute. One that it can never have would
+/// turn a step or an attribute off for good.
+pub fn check_allowed(allowed: &[Json], draft: &Draft, place: &Place) {
+    let shape = draft.request.as_ref().or(draft.response.as_ref());
+    for value in allowed.iter().filter(|value| *value != "*") {
+        match (draft.keys.ty, shape) {
+            (Some(ty), _) => check_constant(
+                value,
+                &format!("{ty:?}").to_lowercase(),
+                &draft.keys.one_of,
+                &draft.name,
+                place,
+            ),
+            (None, Some(shape)) if draft.keys.convert.is_none() => {
+                check_against(value, shape, &draft.name, place)
+            }
+            _ => check_constant(value, "string", &draft.keys.one_of, &draft.name, place),
+        }
+    }
+}
