@@ -1292,6 +1292,19 @@ pub static DEPLOY_APP_IMAGE: Operation = Operation {
     }),
 };
 
+pub static RETRY_BUILD: Operation = Operation {
+    id: "retryBuild",
+    method: "POST",
+    path: "/apps/{app_id}/builds/{build_id}/retry",
+    paging: Paging::Whole,
+    call: |client, request| Box::pin(async move {
+        let answer = client
+            .retry_build(request.segment("app_id")?, request.segment("build_id")?)
+            .await;
+        decode::json(answer).await
+    }),
+};
+
 pub static GET_BUILD_LOG: Operation = Operation {
     id: "getBuildLog",
     method: "GET",

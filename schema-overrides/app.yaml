@@ -48,6 +48,7 @@ jobs:
     failed: [Failed, Canceled]
     reason: message
     log: getBuildLog
+    retry: retryBuild
 status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
 pause: { pause: pauseApp, resume: resumeApp, pausing: Pausing, paused: Paused }
 timeouts: { create: 45, update: 45, delete: 20 }

@@ -61,7 +61,9 @@ async fn run() -> Result<ExitCode, Box<dyn Error>> {
         debug,
     };
     if tfplugin::launched_by_terraform() {
+        let temporaries = provider.temporaries();
         tfplugin::serve(provider, options(None)).await?;
+        temporaries.revoke_all().await;
         return Ok(ExitCode::SUCCESS);
     }
     match Arguments::parse().command {

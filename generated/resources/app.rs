@@ -1011,6 +1011,7 @@ pub static APP: Resource = Resource {
                 failed: &["Unavailable"],
                 reason: Some("message"),
                 log: None,
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_GITHUB_SOURCE,
@@ -1097,6 +1098,7 @@ pub static APP: Resource = Resource {
                 failed: &["Unavailable"],
                 reason: Some("message"),
                 log: None,
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_GITLAB_SOURCE,
@@ -1148,6 +1150,7 @@ pub static APP: Resource = Resource {
                 failed: &["Unavailable"],
                 reason: Some("message"),
                 log: None,
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_BITBUCKET_SOURCE,
@@ -1362,6 +1365,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_APP,
@@ -1505,6 +1527,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_BUILD_ENV,
@@ -1574,6 +1615,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_BUILD_ARGS,
@@ -1719,6 +1779,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             restarts: true,
             ..Step::plain(Endpoint {
@@ -1789,6 +1868,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_IMAGE,
@@ -1828,6 +1926,25 @@ pub static APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: Some(
+                    &Step {
+                        body: &[],
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        ..Step::plain(Endpoint {
+                            operation: &operations::RETRY_BUILD,
+                            parameters: &[
+                                ("app_id", Source::Attribute("id")),
+                                ("build_id", Source::Attribute("build_id")),
+                            ],
+                            path: "",
+                            lasting: false,
+                        })
+                    },
+                ),
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_GIT,

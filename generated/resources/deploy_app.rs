@@ -73,6 +73,7 @@ pub static DEPLOY_APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_IMAGE,
@@ -111,6 +112,7 @@ pub static DEPLOY_APP: Resource = Resource {
                     path: "",
                     lasting: false,
                 }),
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_GIT,

@@ -62,6 +62,7 @@ pub static RUN_RETENTION: Resource = Resource {
                 failed: &["failed", "stopped"],
                 reason: None,
                 log: None,
+                retry: None,
             }),
             ..Step::plain(Endpoint {
                 operation: &operations::START_RETENTION_RUN,

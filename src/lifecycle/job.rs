@@ -9,7 +9,7 @@ use super::watch::Watch;
 use crate::fault::Fault;
 use crate::mapping::{condition, response, text, walk};
 use crate::session::Pages;
-use crate::spec::Job;
+use crate::spec::{Job, Step};
 
 /// How long to look for a job when the answer that would have named it was lost.
 const SEARCH: Duration = Duration::from_secs(10);
@@ -18,6 +18,86 @@ const LOG_LINES: usize = 30;
 const LOG_LINE_LENGTH: usize = 400;
 
 impl Run<'_> {
+    /// The API stores such a change before its job runs, so until the job has succeeded, state
+    /// keeps the old values and remembers to send the new ones again.
+    pub(super) async fn perform_with_job(
+        &mut self,
+        step: &'static Step,
+        job: &'static Job,
+    ) -> Result<(), Fault> {
+        let earlier = self.jobs_so_far(job).await?;
+        let unfinished = self.private.unfinished.clone();
+        let changed = self.hold_back(step.attributes);
+        let sent = if step.endpoint.operation.method == "POST" {
+            self.send_once(step).await.map(Some)
+        } else {
+            self.send_until_it_lands(step, step.attributes).await
+        };
+        let is_second_try = changed.iter().any(|name| unfinished.contains(*name));
+        // Some refusals say that the values "were saved" and only the job did not start.
+        if let Err(Fault::Api(error)) = &sent
+            && error.is_objection()
+            && !error.says(&["saved"])
+        {
+            self.private.unfinished = unfinished;
+        }
+        let answer = sent?;
+        self.keep_from(step, answer.as_ref().unwrap_or(&Value::Null))?;
+        if !self.follow(job, &earlier, answer.as_ref()).await? && is_second_try {
+            self.retry_failed(job).await?;
+        }
+        self.private
+            .unfinished
+            .retain(|name| !step.attributes.contains(&name.as_str()));
+        self.record(step.attributes);
+        Ok(())
+    }
+
+    /// A value that one step stores and another step's job puts into effect is not done yet.
+    pub(super) fn leave_to_later_jobs(&mut self, step: &Step) {
+        let with_jobs = self
+            .resource
+            .update
+            .iter()
+            .filter(|other| other.follow.is_some());
+        let shared = with_jobs
+            .flat_map(|other| other.attributes)
+            .filter(|name| step.attributes.contains(name));
+        self.hold_back(&shared.copied().collect::<Vec<_>>());
+    }
+
+    /// Marks those of these arguments that an update changes as unfinished, and names them.
+    fn hold_back(&mut self, names: &[&str]) -> Vec<&'static str> {
+        let changed = self
+            .resource
+            .attributes_named(names)
+            .filter(|one| !self.prior.is_null() && self.scene().changes(one));
+        let changed: Vec<_> = changed.map(|attribute| attribute.name).collect();
+        for name in &changed {
+            self.state.set(name, self.prior.get(name).clone());
+            self.private.unfinished.insert((*name).to_owned());
+        }
+        changed
+    }
+
+    /// The API starts nothing for values that it already has, although their job failed.
+    async fn retry_failed(&mut self, job: &'static Job) -> Result<(), Fault> {
+        let (Some(retry), Some((name, id_field))) = (job.retry, job.id) else {
+            return Ok(());
+        };
+        let jobs = self.poll_job(job, &mut self.watch()).await?;
+        if let Some(newest) = jobs
+            .items()
+            .first()
+            .filter(|newest| job.failed.contains(&response::status(newest)))
+        {
+            self.wanted.set(name, newest.get(id_field).clone());
+            self.send_once(retry).await?;
+            self.follow(job, &[], Some(&Value::Null)).await?;
+        }
+        Ok(())
+    }
+
     /// The ids of the jobs so far, which tell a new one apart.
     pub(super) async fn jobs_so_far(&mut self, job: &'static Job) -> Result<Vec<String>, Fault> {
         let Some((_, id_field)) = job.id else {
@@ -34,24 +114,24 @@ impl Run<'_> {
             .collect())
     }
 
-    /// `answer` is the write's, unless that was lost.
+    /// `answer` is the write's, unless that was lost. Says whether a job ran.
     pub(super) async fn follow(
         &mut self,
         job: &'static Job,
         earlier: &[String],
         answer: Option<&Value>,
-    ) -> Result<(), Fault> {
+    ) -> Result<bool, Fault> {
         if answer
             .is_some_and(|answer| !job.unless.is_empty() && condition::is_met(job.unless, answer))
         {
-            return Ok(());
+            return Ok(false);
         }
         let (mut watch, mut last) = (self.watch(), String::new());
         loop {
             let shown = self.poll_job(job, &mut watch).await?;
             let Some(own) = self.own_job(job, &shown, earlier) else {
                 if answer.is_none() && watch.elapsed() > SEARCH {
-                    return Ok(());
+                    return Ok(false);
                 }
                 continue;
             };
@@ -66,7 +146,7 @@ impl Run<'_> {
             if job.done.contains(&status) {
                 // The object's status follows the job's, so only a later look counts.
                 (self.written, self.object) = (self.reader.session.reads.tick(), None);
-                return Ok(());
+                return Ok(true);
             }
             self.last_status = Some(format!("{status}, in its {}", job.name));
         }

@@ -39,10 +39,14 @@ impl Run<'_> {
         }
         match &step.follow {
             Some(job) => self.perform_with_job(step, job).await?,
-            None if step.upload.is_some() => self.upload(step).await?,
+            None if step.upload.is_some() => {
+                self.upload(step).await?;
+                self.record(step.attributes);
+            }
             None => {
                 let answer = self.send_until_it_lands(step, step.attributes).await?;
                 self.record(step.attributes);
+                self.leave_to_later_jobs(step);
                 if let Some(answer) = answer {
                     self.keep_from(step, &answer)?;
                     self.note(
@@ -54,7 +58,6 @@ impl Run<'_> {
                 }
             }
         }
-        self.record(step.attributes);
         if restarts {
             self.await_restart(step.attributes).await
         } else if step.follow.is_some() {
@@ -66,51 +69,6 @@ impl Run<'_> {
 
     fn is_whole(&self, object: &Value) -> bool {
         self.resource.list.is_none() || self.resource.id_of(object) == self.id()
-    }
-
-    /// The API stores such a change before its job runs, so until the job has succeeded, state
-    /// keeps the old values and remembers to send the new ones again.
-    async fn perform_with_job(
-        &mut self,
-        step: &'static Step,
-        job: &'static crate::spec::Job,
-    ) -> Result<(), Fault> {
-        let earlier = self.jobs_so_far(job).await?;
-        let (scene, unfinished) = (self.scene(), self.private.unfinished.clone());
-        let changed = self
-            .resource
-            .attributes_named(step.attributes)
-            .filter(|one| scene.changes(one) && !self.prior.is_null());
-        let changed: Vec<_> = changed.map(|attribute| attribute.name).collect();
-        let is_stored_already = changed
-            .iter()
-            .any(|name| self.state.get(name) != self.prior.get(name));
-        for name in changed {
-            self.state.set(name, self.prior.get(name).clone());
-            self.private.unfinished.insert(name.to_owned());
-        }
-        let sent = if step.endpoint.operation.method == "POST" {
-            self.send_once(step).await.map(Some)
-        } else {
-            self.send_until_it_lands(step, step.attributes).await
-        };
-        // Some refusals say that the values "were saved" and only the job did not start.
-        if !is_stored_already
-            && sent.as_ref().is_err_and(|fault| {
-                fault
-                    .api()
-                    .is_some_and(|error| error.is_objection() && !error.says(&["saved"]))
-            })
-        {
-            self.private.unfinished = unfinished;
-        }
-        let answer = sent?;
-        self.keep_from(step, answer.as_ref().unwrap_or(&Value::Null))?;
-        self.follow(job, &earlier, answer.as_ref()).await?;
-        self.private
-            .unfinished
-            .retain(|name| !step.attributes.contains(&name.as_str()));
-        Ok(())
     }
 
     /// For a write that starts work: a second one could start it twice.
@@ -143,7 +101,7 @@ impl Run<'_> {
         let answer = self.send_freely(step).await?;
         self.keep_from(step, &answer)?;
         match &step.follow {
-            Some(job) => self.follow(job, &[], Some(&answer)).await,
+            Some(job) => self.follow(job, &[], Some(&answer)).await.map(drop),
             None => Ok(()),
         }
     }

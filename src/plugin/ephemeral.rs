@@ -1,17 +1,71 @@
 //! Ephemeral resources: a lookup with its credentials, or an object that lives until close.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures::future::join_all;
 use tfplugin::{ApplyRequest, Diagnostics, OpenEphemeralResponse, PlanRequest, Value};
 
 use crate::mapping::{self, literal};
 use crate::reading::Reader;
 use crate::session::Session;
 use crate::spec::{Role, View};
-use crate::{lifecycle, planning};
+use crate::{lifecycle, lock, planning};
 
 /// After an interrupt, a credential is still worth a short wait to revoke.
 const REVOKE_WHEN_STOPPED: Duration = Duration::from_secs(10);
+
+/// Terraform kills a provider two seconds after asking it to end.
+const REVOKE_AT_EXIT: Duration = Duration::from_millis(1500);
+
+/// The objects that were created at open and not yet deleted. Terraform skips the close when a
+/// resource that uses one fails.
+#[derive(Clone, Default)]
+pub struct Temporaries(Arc<Mutex<Vec<Temporary>>>);
+
+struct Temporary {
+    session: Arc<Session>,
+    view: &'static View,
+    private: Vec<u8>,
+}
+
+impl Temporaries {
+    pub(super) fn remember(
+        &self,
+        session: Arc<Session>,
+        view: &'static View,
+        opened: &OpenEphemeralResponse,
+    ) {
+        if view.role == Role::Temporary && !opened.diagnostics.has_error() {
+            let private = opened.private.clone();
+            lock(&self.0).push(Temporary {
+                session,
+                view,
+                private,
+            });
+        }
+    }
+
+    pub(super) fn forget(&self, view: &View, private: &[u8]) {
+        lock(&self.0)
+            .retain(|open| open.view.type_name != view.type_name || open.private != private);
+    }
+
+    pub async fn revoke_all(&self) {
+        let left = std::mem::take(&mut *lock(&self.0));
+        let closes = join_all(
+            left.iter()
+                .map(|open| close(&open.session, open.view, &open.private)),
+        );
+        match tokio::time::timeout(REVOKE_AT_EXIT, closes).await {
+            Ok(outcomes) => outcomes
+                .iter()
+                .flatten()
+                .for_each(|problem| tracing::warn!("{problem}")),
+            Err(_) => tracing::warn!("there was no time to revoke every ephemeral key and token"),
+        }
+    }
+}
 
 pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemeralResponse {
     if view.role == Role::Credentials {

@@ -8,6 +8,7 @@ mod schema;
 use std::sync::{Arc, Mutex};
 
 pub use configure::Surroundings;
+pub use ephemeral::Temporaries;
 use tfplugin::{
     ActionRequest, ApplyRequest, ApplyResponse, CallFunctionRequest, ConfigureRequest, Diagnostic,
     Diagnostics, EphemeralRequest, Function, FunctionError, IdentitySchema, ImportRequest,
@@ -30,6 +31,7 @@ pub struct Cloider {
     /// `None` before `configure`, and while the configuration is unknown.
     session: Mutex<Option<Arc<Session>>>,
     stop: Mutex<CancellationToken>,
+    temporaries: Temporaries,
 }
 
 impl Cloider {
@@ -38,7 +40,13 @@ impl Cloider {
             surroundings,
             session: Mutex::default(),
             stop: Mutex::default(),
+            temporaries: Temporaries::default(),
         }
+    }
+
+    /// The ephemeral objects that are open, for whoever ends the process.
+    pub fn temporaries(&self) -> Temporaries {
+        self.temporaries.clone()
     }
 
     pub(crate) fn session(&self) -> Result<Arc<Session>, Fault> {
@@ -215,11 +223,14 @@ impl Provider for Cloider {
 
     async fn open_ephemeral(&self, request: OpenEphemeralRequest) -> OpenEphemeralResponse {
         let (session, view) = or_respond!(self.connect(Kind::Ephemeral, &request.type_name));
-        ephemeral::open(&session, view, request.config).await
+        let opened = ephemeral::open(&session, view, request.config).await;
+        self.temporaries.remember(session, view, &opened);
+        opened
     }
 
     async fn close_ephemeral(&self, request: EphemeralRequest) -> Diagnostics {
         let (session, view) = or_respond!(self.connect(Kind::Ephemeral, &request.type_name));
+        self.temporaries.forget(view, &request.private);
         ephemeral::close(&session, view, &request.private).await
     }
 

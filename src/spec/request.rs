@@ -127,4 +127,5 @@ pub struct Job {
     pub failed: &'static [&'static str],
     pub reason: Option<&'static str>,
     pub log: Option<Endpoint>,
+    pub retry: Option<&'static Step>,
 }

@@ -283,6 +283,7 @@ pub struct Job {
     pub failed: Vec<String>,
     pub reason: Option<String>,
     pub log: Option<Endpoint>,
+    pub retry: Option<Box<Step>>,
 }
 
 /// One Terraform type that a resource's description gives rise to.

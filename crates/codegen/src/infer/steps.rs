@@ -199,6 +199,13 @@ impl<'a> Inference<'a> {
                 .log
                 .as_ref()
                 .and_then(|log| self.read_endpoint(log, &place.at("log"))),
+            retry: (job.retry.clone().filter(|_| self.role == Role::Resource)).and_then(
+                |operation| {
+                    let keys = overrides::Short::<overrides::Step>::Name(operation).expanded();
+                    self.step(&keys, Phase::Run, &[], &place.at("retry"))
+                        .map(Box::new)
+                },
+            ),
         })
     }
 }

@@ -220,6 +220,8 @@ pub struct Job {
     pub reason: Option<String>,
     /// The operation that gives the log, whose end a failure shows.
     pub log: Option<String>,
+    /// The operation that runs a failed job again, for when sending the same values starts none.
+    pub retry: Option<String>,
 }
 
 /// The value of `kinds`.
