@@ -1,7 +1,7 @@
 //! Runs a real Terraform or OpenTofu against the real provider and a sandbox. Never shipped.
 //!
-//! Tests start from [`Project`], which panics on failure. Tasks use [`Workdir`], [`Cli`] and
-//! [`tools`], which return errors.
+//! Tests and the benchmark start from [`Project`], which panics on failure. Other tasks use
+//! [`Workdir`], [`Cli`] and [`tools`], which return errors.
 
 mod api;
 mod cli;
@@ -12,10 +12,12 @@ mod platform;
 mod plugin;
 mod process;
 mod project;
+pub mod shell;
 pub mod skips;
 mod state;
 pub mod tools;
 mod workdir;
+pub mod workload;
 
 use std::path::{Path, PathBuf};
 

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Deref;
 
 use serde_json::Value;
@@ -47,6 +49,20 @@ impl<'a> Plan<'a> {
     /// Applies exactly this plan.
     pub fn apply(&self) -> Output {
         self.project.run(&["apply", &self.file])
+    }
+
+    /// Everything in the saved file, which is a zip archive, as text to search for secrets.
+    pub fn unpacked(&self) -> String {
+        let unpack = || -> anyhow::Result<Vec<u8>> {
+            let mut archive =
+                zip::ZipArchive::new(File::open(self.project.dir().join(&self.file))?)?;
+            let mut bytes = Vec::new();
+            for index in 0..archive.len() {
+                archive.by_index(index)?.read_to_end(&mut bytes)?;
+            }
+            Ok(bytes)
+        };
+        String::from_utf8_lossy(&unpack().expect("a saved plan")).into_owned()
     }
 
     /// The whole of `show -json`.

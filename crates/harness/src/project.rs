@@ -16,6 +16,10 @@ use crate::{Cli, Output, Plan, Plugin, Running, Workdir, state};
 const STATE_FILE: &str = "terraform.tfstate";
 /// Written when the configuration has no `required_providers` of its own.
 const REQUIREMENTS_FILE: &str = "harness.tf";
+pub(crate) const RAISED_LIMITS: [(&str, &str); 2] = [
+    ("CLOIDER_REQUESTS_PER_SECOND", "100000"),
+    ("CLOIDER_REQUESTS_PER_MINUTE", "1000000"),
+];
 
 /// Choices that must be made before a [`Project`] exists.
 #[derive(Clone)]
@@ -31,8 +35,9 @@ impl Builder {
         Self { config, ..self }
     }
 
-    /// Adds a provider beside ours.
+    /// Adds a provider, in place of any with the same source.
     pub fn plugin(mut self, plugin: Plugin) -> Self {
+        self.plugins.retain(|other| other.source != plugin.source);
         self.plugins.push(plugin);
         self
     }
@@ -66,13 +71,10 @@ impl Builder {
             workdir.dev_overrides(&self.plugins)
         };
         installed.expect("a mirror of the providers");
-        for (name, value) in [
-            ("TF_CLI_ARGS", "-no-color"),
-            // The CLIs are short-lived, so collecting their garbage early is wasted work.
-            ("GOGC", "400"),
-            ("CLOIDER_REQUESTS_PER_SECOND", "100000"),
-            ("CLOIDER_REQUESTS_PER_MINUTE", "1000000"),
-        ] {
+        workdir.set("TF_CLI_ARGS", "-no-color");
+        // The CLIs are short-lived, so collecting their garbage early is wasted work.
+        workdir.set("GOGC", "400");
+        for (name, value) in RAISED_LIMITS {
             workdir.set(name, value);
         }
         Project {
@@ -152,6 +154,23 @@ impl Project {
         (path.parent().map_or(Ok(()), fs::create_dir_all))
             .and_then(|()| fs::write(&path, bytes))
             .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+        self
+    }
+
+    /// Copies a file or a folder of the checkout, without what a run there may have left in it.
+    pub fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> &Self {
+        let from = crate::root().join(from);
+        let Ok(entries) = fs::read_dir(&from) else {
+            let bytes = fs::read(&from)
+                .unwrap_or_else(|error| panic!("cannot read {}: {error}", from.display()));
+            return self.file(to, bytes);
+        };
+        for name in entries.flatten().map(|entry| entry.file_name()) {
+            let text = name.to_string_lossy();
+            if !text.starts_with('.') && !text.starts_with(STATE_FILE) {
+                self.copy(from.join(&name), to.as_ref().join(&name));
+            }
+        }
         self
     }
 

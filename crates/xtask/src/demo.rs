@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use cloider_sandbox::{Config, Sandbox};
 use harness::{Cli, Plugin, Workdir};
 
-use crate::shell::{self, PROVIDER, Run};
+use harness::shell::{self, PROVIDER, Run};
 
 pub fn run() -> Result<()> {
     let cli = Cli::find()?;

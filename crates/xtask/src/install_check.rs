@@ -11,8 +11,8 @@ use harness::{Cli, Platform, Workdir};
 use url::Url;
 use zip::ZipArchive;
 
-use crate::shell::{PROVIDER, Run, cargo};
 use crate::{demo, dist};
+use harness::shell::{PROVIDER, Run, cargo};
 
 pub fn run() -> Result<()> {
     let clis = [Cli::at(&TERRAFORM.path()?)?, Cli::at(&OPENTOFU.path()?)?];

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use harness::tools::{ACTIONLINT, OPENAPI_VALIDATOR, SHELLCHECK};
 
-use crate::shell::{self, PROVIDER, Run, cargo, command};
+use harness::shell::{self, PROVIDER, Run, cargo, command};
 
 /// The digest of each file that git does not ignore.
 type Snapshot = BTreeMap<String, String>;

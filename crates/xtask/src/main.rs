@@ -1,11 +1,11 @@
 //! Project tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod conformance;
 mod demo;
 mod dist;
 mod install_check;
 mod lint;
-mod shell;
 mod test;
 
 use std::process::ExitCode;
@@ -22,6 +22,8 @@ enum Task {
     Test(test::Args),
     /// Run the formatter and linters, and check that a build changes no file
     Lint,
+    /// Measure requests, time, CPU and memory in a release build, and print them as a table
+    Bench(bench::Args),
     /// Build the release files in target/dist
     Dist(dist::Args),
     /// Install the provider from the zip that `dist` built and by `cargo install`, and use it
@@ -31,19 +33,23 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Task::parse() {
-        Task::Demo => demo::run(),
-        Task::Test(args) => test::run(&args),
-        Task::Lint => lint::run(),
-        Task::Dist(args) => dist::run(&args),
-        Task::InstallCheck => install_check::run(),
-        Task::Conformance(args) => conformance::run(&args),
-    };
-    match outcome {
+    match bench::meter::stand_in().unwrap_or_else(|| run(Task::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
+        Task::Demo => demo::run(),
+        Task::Test(args) => test::run(&args),
+        Task::Lint => lint::run(),
+        Task::Bench(args) => bench::run(&args),
+        Task::Dist(args) => dist::run(&args),
+        Task::InstallCheck => install_check::run(),
+        Task::Conformance(args) => conformance::run(&args),
     }
 }

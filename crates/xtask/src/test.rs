@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use harness::{CLI_VARIABLE, Cli, PEERS_VARIABLE, skips, tools};
 use tempfile::NamedTempFile;
 
-use crate::shell::{Run, cargo};
+use harness::shell::{Run, cargo};
 
 /// The modules of the provider's suite whose results depend on the CLI.
 const CLI_DEPENDENT: [&str; 2] = ["e2e::", "peers::"];

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::shell::{PROVIDER, Run, SANDBOX};
+use harness::shell::{PROVIDER, Run, SANDBOX};
 
 /// Each has checksums of its own, so that those the Registry reads list only the provider.
 const PRODUCTS: [&str; 2] = [PROVIDER, SANDBOX];

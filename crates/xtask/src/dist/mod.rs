@@ -10,9 +10,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use harness::{Platform, VERSION};
 
-use crate::shell::{self, PROVIDER, SANDBOX, cargo};
 use files::Release;
 pub use files::{archive_name, provider_file_name};
+use harness::shell::{self, PROVIDER, SANDBOX, cargo};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,7 +8,7 @@ use tempfile::tempdir;
 use zip::ZipArchive;
 
 use super::*;
-use crate::shell::Run;
+use harness::shell::Run;
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 const WINDOWS: &str = "aarch64-pc-windows-msvc";

@@ -16,14 +16,14 @@ pub const SANDBOX: &str = "cloider-sandbox";
 /// A command that runs at the top of the checkout.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(harness::root());
+    command.current_dir(crate::root());
     command
 }
 
 /// Cargo, with arguments separated by spaces.
 pub fn cargo(args: &str) -> Command {
     let mut cargo = command(env::var_os("CARGO").unwrap_or("cargo".into()));
-    // These describe xtask itself. Build scripts that watch them would run again.
+    // These describe the caller. Build scripts that watch them would run again.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
         if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {

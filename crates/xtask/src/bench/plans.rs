@@ -1,0 +1,88 @@
+//! No-change plans: of the reference account, and of as many resources that need no API.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use harness::workload::reference::{self, DOMAINS, OTHER_RESOURCES};
+use harness::{Plugin, workload};
+use serde_json::json;
+
+use super::median;
+use super::meter::{Metered, Usage};
+
+#[derive(Clone, Copy)]
+pub struct Planned {
+    pub wall: Duration,
+    pub usage: Usage,
+    pub requests: usize,
+    /// How many of the requests read again what had expired.
+    pub renewals: usize,
+    pub refusals: u64,
+}
+
+/// The reference account with so many DNS records.
+pub fn account(provider: &Plugin, records: usize) -> Result<Planned> {
+    let metered = Metered::new(provider)?;
+    reference::create(&metered.project);
+    reference::grow(&metered.project, records);
+    plan(&metered, records + OTHER_RESOURCES)
+}
+
+/// Terraform's own cost: resources that it serves itself.
+pub fn floor(provider: &Plugin, resources: usize) -> Result<Planned> {
+    local(provider, "terraform_data", "", resources)
+}
+
+pub fn random(provider: &Plugin, resources: usize) -> Result<Planned> {
+    local(provider, "random_id", "byte_length = 8", resources)
+}
+
+/// In as many blocks as the account's records, since Terraform's time depends on a block's size.
+fn local(provider: &Plugin, type_name: &str, arguments: &str, resources: usize) -> Result<Planned> {
+    let metered = Metered::new(provider)?;
+    let project = &metered.project;
+    let write = |count: usize| {
+        let block = |index| {
+            format!(
+                "resource \"{type_name}\" \"block{index}\" {{\ncount = {count}\n{arguments}\n}}\n"
+            )
+        };
+        // Terraform would start any other provider that was declared.
+        let settings = "terraform {\nrequired_providers {}\n}\n".to_owned();
+        project.write(settings + &(0..DOMAINS).map(block).collect::<String>())
+    };
+    write(1).apply().succeeds();
+    write(resources / DOMAINS);
+    workload::extend_state(project, type_name, resources / DOMAINS, |_, _| json!({}));
+    plan(&metered, resources)
+}
+
+/// Medians of three plans, or a single one where they are long. Counts are the highest.
+fn plan(metered: &Metered, resources: usize) -> Result<Planned> {
+    let once = |_| {
+        let project = &metered.project;
+        workload::impose_limits(project);
+        let (wall, usage) = metered.measure(|project| {
+            project.assert_empty_plan();
+        })?;
+        let requests = project.sandbox().requests().len();
+        Ok(Planned {
+            wall,
+            usage,
+            requests,
+            renewals: requests - workload::without_renewals(project).len(),
+            refusals: project.sandbox().refusals(),
+        })
+    };
+    let repeats = if resources < 1_000 { 3 } else { 1 };
+    let runs = (0..repeats).map(once).collect::<Result<Vec<_>>>()?;
+    let worst = runs.iter().max_by_key(|run| (run.refusals, run.requests));
+    Ok(Planned {
+        wall: median(runs.iter().map(|run| run.wall)),
+        usage: Usage {
+            cpu: median(runs.iter().map(|run| run.usage.cpu)),
+            memory: median(runs.iter().map(|run| run.usage.memory)),
+        },
+        ..*worst.expect("at least one plan")
+    })
+}
