@@ -1,6 +1,7 @@
 //! All integration tests, in one binary because linking is slow.
 
 mod e2e;
+mod peers;
 
 /// The provider, as users run it.
 pub const BIN: &str = env!("CARGO_BIN_EXE_terraform-provider-cloider");
