@@ -1,0 +1,53 @@
+//! Keeping secrets out of state and saved plans.
+
+mod ephemeral;
+mod functions;
+mod stored;
+mod write_only;
+
+use std::fs::{self, File};
+use std::io::Read;
+
+use harness::Project;
+use serde_json::Value;
+
+/// Searches the state, its backup and every member of every saved plan.
+#[track_caller]
+pub fn assert_never_saved(project: &Project, secrets: &[&str]) {
+    let saved = saved_files(project);
+    assert!(!saved.is_empty(), "there is neither a state nor a plan");
+    for (name, bytes) in saved {
+        let content = String::from_utf8_lossy(&bytes);
+        for secret in secrets {
+            // JSON escapes line breaks, so a PEM file is found only by one of its lines.
+            let line = secret.lines().max_by_key(|line| line.len());
+            let line = line.expect("a secret is not empty");
+            assert!(!content.contains(line), "{name} holds {secret:?}");
+        }
+    }
+}
+
+fn saved_files(project: &Project) -> Vec<(String, Vec<u8>)> {
+    let mut saved = Vec::new();
+    for entry in fs::read_dir(project.dir()).unwrap().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.contains(".tfstate") {
+            saved.push((name, fs::read(entry.path()).unwrap()));
+        } else if name.ends_with(".tfplan") {
+            let mut archive = zip::ZipArchive::new(File::open(entry.path()).unwrap()).unwrap();
+            for index in 0..archive.len() {
+                let (mut member, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+                member.read_to_end(&mut bytes).unwrap();
+                saved.push((format!("{} in {name}", member.name()), bytes));
+            }
+        }
+    }
+    saved
+}
+
+/// The API's answers to one operation, oldest first.
+fn answers(project: &Project, operation: &str) -> Vec<Value> {
+    let exchanges = project.sandbox().requests().into_iter();
+    let own = exchanges.filter(|exchange| exchange.operation == operation);
+    own.map(|exchange| exchange.response_json()).collect()
+}
