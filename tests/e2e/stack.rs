@@ -1,7 +1,6 @@
 //! `examples/production`, as it is checked in.
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use cloider_sandbox::Readings;
@@ -13,25 +12,11 @@ use crate::e2e::secrets::assert_never_saved;
 
 const PAYMENT_KEY: &str = "payment-key-for-the-test";
 
-fn copy(project: &Project, folder: &Path) {
-    let source = harness::root().join("examples/production").join(folder);
-    for entry in fs::read_dir(source).unwrap().flatten() {
-        let path = folder.join(entry.file_name());
-        match path.extension().and_then(|it| it.to_str()) {
-            Some("tf" | "html" | "css") => {
-                project.file(path, fs::read(entry.path()).unwrap());
-            }
-            _ if path.ends_with("site") => copy(project, &path),
-            _ => {}
-        }
-    }
-}
-
 fn comes_up_plans_empty_and_goes(project: Project) {
     if !project.cli().has(Feature::WriteOnlyAttributes) {
         return;
     }
-    copy(&project, Path::new(""));
+    project.copy("examples/production", "");
     project.env("TF_VAR_payment_key", PAYMENT_KEY);
     project.plan().apply().succeeds().never_says("Warning");
     project.assert_empty_plan();
