@@ -20,6 +20,9 @@ pub struct Private {
     /// An update may have changed the values that are fetched once.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub refetch: bool,
+    /// When the object was created, if the create ended before any list showed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlisted_since: Option<jiff::Timestamp>,
     /// Only in a plan: tells the second half of a replacement that the old object is protected.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub protected: bool,

@@ -11,6 +11,7 @@ use tfplugin::Value;
 
 use super::Run;
 use super::send::may_send_again;
+use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::inputs::Scene;
@@ -47,6 +48,12 @@ struct Quest {
     before: Option<Arc<Reading>>,
     /// The server's time of the first attempt that may have run, and the answer to the last.
     doubt: Option<(Timestamp, ApiError)>,
+}
+
+impl Quest {
+    fn since(&self) -> Option<Timestamp> {
+        self.doubt.as_ref().map(|(since, _)| *since)
+    }
 }
 
 impl Run<'_> {
@@ -102,7 +109,7 @@ impl Run<'_> {
         outcome
     }
 
-    fn quest_name(&self, adopt: &Adopt) -> String {
+    pub(super) fn quest_name(&self, adopt: &Adopt) -> String {
         let spell = |name: &&str| {
             self.wanted
                 .get(name)
@@ -172,14 +179,10 @@ impl Run<'_> {
         let mut attempts = 0;
         loop {
             attempts += 1;
-            let error = match self.send(quest.step).await {
+            let error = match self.send_when_name_is_free(quest).await {
                 Ok(answer) => match self.id_in(quest.step, &answer) {
                     Some(id) => return self.accept(quest, &id, answer).map(Some),
-                    None if quest.step.endpoint.operation.path == quest.list.operation.path
-                        && self.pick_from(quest, &answer) =>
-                    {
-                        return Ok(Some(answer));
-                    }
+                    None if self.pick_from(quest, &answer) => return Ok(Some(answer)),
                     None => ApiError::malformed("does not name the new object"),
                 },
                 Err(Fault::Api(error)) if !self.resource.id_of(&error.data).is_empty() => {
@@ -189,41 +192,52 @@ impl Run<'_> {
                 Err(Fault::Api(error)) if error.may_have_run() => error,
                 Err(fault) if quest.doubt.is_none() => return Err(fault),
                 Err(fault) => {
-                    let is_taken = fault.api().is_some_and(|error| error.says(&TAKEN));
-                    let found = self
-                        .search(quest, if is_taken { SEARCH_WHEN_TAKEN } else { SEARCH })
-                        .await?;
-                    return if found {
-                        Ok(None)
+                    let window = if is_taken(&fault) {
+                        SEARCH_WHEN_TAKEN
                     } else {
-                        Err(self.lost(quest, Some(&fault)))
+                        SEARCH
                     };
+                    let found = self.search(quest, window).await?;
+                    return found
+                        .then_some(None)
+                        .ok_or_else(|| self.lost(quest, Some(&fault)));
                 }
             };
             let is_safe_to_repeat = quest.duplicates != Duplicates::Possible;
             let repeats = (is_safe_to_repeat || error.kind == ErrorKind::Gateway)
                 && may_send_again(&error, attempts);
-            let since = quest
-                .doubt
-                .as_ref()
-                .map(|(since, _)| *since)
-                .or(self.sent_at);
+            let since = quest.since().or(self.sent_at);
             quest.doubt = Some((since.unwrap_or_else(|| self.reader.session.now()), error));
-            if self
-                .search(
-                    quest,
-                    if repeats && is_safe_to_repeat {
-                        Duration::ZERO
-                    } else {
-                        SEARCH
-                    },
-                )
-                .await?
-            {
+            let window = if repeats && is_safe_to_repeat {
+                Duration::ZERO
+            } else {
+                SEARCH
+            };
+            if self.search(quest, window).await? {
                 return Ok(None);
             }
             if !repeats {
                 return Err(self.lost(quest, None));
+            }
+        }
+    }
+
+    /// A list that lags can end the wait for a delete while the old object still has the name.
+    async fn send_when_name_is_free(&mut self, quest: &Quest) -> Result<Value, Fault> {
+        let is_successor = quest.doubt.is_none()
+            && self
+                .reader
+                .session
+                .has_vacated(&self.quest_name(quest.adopt));
+        let (watch, mut backoff) = (self.watch(), Backoff::default());
+        loop {
+            match self.send(quest.step).await {
+                Err(fault)
+                    if is_successor && is_taken(&fault) && watch.elapsed() < SEARCH_WHEN_TAKEN =>
+                {
+                    self.reader.sleep(backoff.next()).await?;
+                }
+                other => return other,
             }
         }
     }
@@ -237,22 +251,23 @@ impl Run<'_> {
     }
 
     fn accept(&mut self, quest: &Quest, id: &str, answer: Value) -> Result<Value, Fault> {
-        let since = quest
-            .doubt
-            .as_ref()
-            .map(|(since, _)| *since)
-            .or(self.sent_at);
+        let since = quest.since().or(self.sent_at);
         if quest.duplicates == Duplicates::Returned
             && since.is_some_and(|since| is_older(&answer, since))
         {
             return Err(self.exists_already(&merged(&self.wanted, &self.resource.stub(id))));
         }
         self.enter_state(id);
+        // Without a GET of its own, nothing else could tell a lagging list from a deletion.
+        self.private.unlisted_since = self.sent_at.filter(|_| self.resource.get.is_none());
         Ok(answer)
     }
 
     /// For a create that answers with the whole collection.
     fn pick_from(&mut self, quest: &Quest, answer: &Value) -> bool {
+        if quest.step.endpoint.operation.path != quest.list.operation.path {
+            return false;
+        }
         let found = self.candidates(quest, walk(answer, quest.list.path).items());
         if let [id] = &found[..] {
             self.enter_state(id);
@@ -413,6 +428,10 @@ impl Run<'_> {
             values.join(", "),
         ))
     }
+}
+
+fn is_taken(fault: &Fault) -> bool {
+    fault.api().is_some_and(|error| error.says(&TAKEN))
 }
 
 fn is_older(object: &Value, since: Timestamp) -> bool {

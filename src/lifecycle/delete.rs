@@ -32,6 +32,9 @@ impl Run<'_> {
         self.reader.session.note_deleted(self.resource, &self.id());
         if takes_time && (!is_under_way || self.object.is_some()) {
             self.await_gone().await?;
+            if let Some(adopt) = &self.resource.adopt {
+                self.reader.session.note_vacated(self.quest_name(adopt));
+            }
         }
         self.leave_others().await?;
         self.state = Value::Null;

@@ -77,6 +77,7 @@ impl Run<'_> {
             match sighting.object {
                 Ok(object) => {
                     self.last_poll_error = None;
+                    self.private.unlisted_since.take_if(|_| object.is_some());
                     self.note(object.as_ref());
                     return Ok(object);
                 }

@@ -12,13 +12,14 @@ use super::Reader;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::mapping::{is_zero, parent_id, response, text, walk};
+use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Endpoint, ID, Resource, STATUS};
 
 /// The gap between the two lists that must both lack an object.
 const SECOND_OPINION: Duration = Duration::from_secs(1);
 
-/// How long a list may lack an object whose own GET shows it.
+/// How long a list may lack an object that exists.
 const LIST_LAG: Duration = Duration::from_secs(60);
 
 /// What one answer showed of one object.
@@ -164,6 +165,23 @@ impl Reader<'_> {
             sighting = self.look(values, later).await?;
             if self.resource.get.is_none() {
                 return Ok(sighting.object?);
+            }
+        }
+    }
+
+    /// As [`locate`](Self::locate), but gives the list time to show an object that it never has.
+    pub async fn locate_stored(
+        &self,
+        values: &Value,
+        private: &Private,
+    ) -> Result<Option<Value>, Fault> {
+        loop {
+            let age = private
+                .unlisted_since
+                .map(|since| self.session.now().duration_since(since).unsigned_abs());
+            match self.locate(values).await? {
+                None if age.is_some_and(|age| age < LIST_LAG) => self.sleep(SECOND_OPINION).await?,
+                whole_or_gone => return Ok(whole_or_gone),
             }
         }
     }

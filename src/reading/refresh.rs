@@ -21,7 +21,7 @@ impl Reader<'_> {
     ) -> Result<Option<Value>, Fault> {
         let (resource, preferences) = (self.resource, self.session.preferences);
         remember_secrets(resource, prior);
-        let Some(object) = self.locate(prior).await? else {
+        let Some(object) = self.locate_stored(prior, private).await? else {
             return self.session.may_trust_absence(private).map(|()| None);
         };
         let mut values = response::from_object(resource, &object, prior);

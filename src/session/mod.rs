@@ -37,6 +37,8 @@ pub struct Session {
     /// Objects that a create of this process owns, or that it deleted: neither can be adopted.
     accounted: Mutex<HashSet<(&'static str, String)>>,
     deleted: Mutex<HashSet<(&'static str, String)>>,
+    /// The `adopt_by` values of deleted objects whose teardown takes time.
+    vacated: Mutex<HashSet<String>>,
 }
 
 impl Session {
@@ -56,6 +58,7 @@ impl Session {
             creates: Locks::default(),
             accounted: Mutex::default(),
             deleted: Mutex::default(),
+            vacated: Mutex::default(),
         }
     }
 
@@ -79,6 +82,14 @@ impl Session {
     /// A lagging list may still show such an object.
     pub fn has_deleted(&self, resource: &Resource, id: &str) -> bool {
         lock(&self.deleted).contains(&(resource.name, id.to_owned()))
+    }
+
+    pub fn note_vacated(&self, name: String) {
+        lock(&self.vacated).insert(name);
+    }
+
+    pub fn has_vacated(&self, name: &str) -> bool {
+        lock(&self.vacated).contains(name)
     }
 
     /// To another account's token everything looks deleted, so "gone" then proves nothing.
