@@ -2,12 +2,16 @@
 
 mod actions;
 mod apps;
+mod configuration;
 mod dashboard;
 mod demo;
 mod importing;
+mod known_faults;
+mod lifecycle;
 mod module_test;
 mod registry;
 mod requests;
+mod safety;
 mod secrets;
 mod stack;
 mod storage;

@@ -1,0 +1,20 @@
+//! The binary, started by a person.
+
+use harness::{Running, VERSION};
+
+use crate::e2e::lifecycle::support::project;
+
+#[test]
+fn run_by_hand_it_says_what_it_is() {
+    let project = project();
+    let run =
+        |arguments: &[&str]| Running::start(project.command(crate::BIN).args(arguments)).wait();
+    run(&[])
+        .succeeds()
+        .says("Terraform")
+        .says("OpenTofu")
+        .says("install");
+    run(&["--version"]).succeeds().says(VERSION);
+    run(&["instal"]).fails().says("instal");
+    assert!(project.sandbox().requests().is_empty());
+}

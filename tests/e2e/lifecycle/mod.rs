@@ -1,0 +1,9 @@
+//! Clusters and databases, from create to destroy.
+
+mod cluster;
+mod database;
+mod database_access;
+mod database_plan;
+mod paused_database;
+pub mod support;
+mod waits;
