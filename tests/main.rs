@@ -2,6 +2,8 @@
 
 mod e2e;
 mod peers;
+mod properties;
+mod simulation;
 
 /// The provider, as users run it.
 pub const BIN: &str = env!("CARGO_BIN_EXE_terraform-provider-cloider");

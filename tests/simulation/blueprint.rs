@@ -1,0 +1,149 @@
+//! A random configuration that a user keeps editing.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use provider::spec::Duplicates;
+use serde_json::Value as Json;
+
+use super::catalog::Type;
+use super::terraform::{Configuration, Declaration};
+
+pub type Generator = fn(&mut Draft) -> Json;
+
+/// The seeds of one resource's arguments.
+#[derive(Clone, Copy)]
+struct Roll {
+    /// Of its name, and what else only a replacement changes.
+    lasting: u16,
+    passing: u64,
+}
+
+pub struct Blueprint {
+    rng: Rng,
+    /// What the user wants, by address. Their dependencies come with them.
+    wanted: BTreeMap<String, &'static Type>,
+    rolls: BTreeMap<String, Roll>,
+}
+
+impl Blueprint {
+    pub fn new(rng: Rng) -> Self {
+        Self {
+            rng,
+            wanted: BTreeMap::new(),
+            rolls: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, address: &str, ty: &'static Type) {
+        self.wanted.insert(address.to_owned(), ty);
+    }
+
+    /// Adds a second one of the type where there can be two: an identical one if the API allows it.
+    pub fn add_sibling(&mut self, address: &str) {
+        let (ty, sibling) = (self.wanted[address], format!("{address}-2"));
+        if ty.duplicates() == Some(Duplicates::Possible) {
+            let roll = self.roll(address);
+            self.rolls.insert(sibling.clone(), roll);
+        }
+        if !ty.resource().is_setting() {
+            self.add(&sibling, ty);
+        }
+    }
+
+    /// Changes some arguments, renames a few resources and removes a few.
+    pub fn edit(&mut self) {
+        let rng = &mut self.rng;
+        for roll in self.rolls.values_mut() {
+            match rng.u8(..10) {
+                0 => roll.lasting = roll.lasting.wrapping_add(1),
+                1..7 => roll.passing = rng.u64(..),
+                _ => {}
+            }
+        }
+        self.wanted.retain(|_, _| rng.u8(..5) > 0);
+    }
+
+    pub fn render(&mut self) -> Configuration {
+        let mut configuration = Configuration::new();
+        for (address, ty) in self.wanted.clone() {
+            self.declare(&mut configuration, &address, ty, ty.generate);
+        }
+        configuration
+    }
+
+    fn roll(&mut self, address: &str) -> Roll {
+        // Far enough apart that renaming never makes two names meet.
+        let lasting = self.rng.u16(..100) * 10 + self.rolls.len() as u16 * 1100;
+        let fresh = Roll {
+            lasting,
+            passing: self.rng.u64(..),
+        };
+        *self.rolls.entry(address.to_owned()).or_insert(fresh)
+    }
+
+    fn declare(
+        &mut self,
+        configuration: &mut Configuration,
+        address: &str,
+        ty: &'static Type,
+        generate: Generator,
+    ) {
+        let roll = self.roll(address);
+        let arguments = generate(&mut Draft {
+            address,
+            name: format!("name-{}", roll.lasting),
+            lasting: Rng::with_seed(roll.lasting.into()),
+            passing: Rng::with_seed(roll.passing),
+            blueprint: self,
+            configuration,
+        });
+        configuration.insert(address.to_owned(), Declaration { ty, arguments });
+    }
+}
+
+/// What a generator draws on.
+pub struct Draft<'a> {
+    pub address: &'a str,
+    pub name: String,
+    lasting: Rng,
+    passing: Rng,
+    blueprint: &'a mut Blueprint,
+    configuration: &'a mut Configuration,
+}
+
+impl Draft<'_> {
+    /// A choice that the next edit may change.
+    pub fn pick<T, const N: usize>(&mut self, options: [T; N]) -> T {
+        self.passing.choice(options).unwrap()
+    }
+
+    pub fn flip(&mut self) -> bool {
+        self.passing.bool()
+    }
+
+    /// A choice that changes only with the name.
+    pub fn settle_on<T, const N: usize>(&mut self, options: [T; N]) -> T {
+        self.lasting.choice(options).unwrap()
+    }
+
+    /// Refers to the id of the one resource of this type that all dependants share.
+    pub fn id_of(&mut self, ty: &str) -> String {
+        self.refer(&format!("the-{ty}"), ty, Type::named(ty).generate, "id")
+    }
+
+    /// Refers to an attribute of another resource, which is declared if it is missing.
+    pub fn refer(
+        &mut self,
+        address: &str,
+        ty: &str,
+        generate: Generator,
+        attribute: &str,
+    ) -> String {
+        if !self.configuration.contains_key(address) {
+            self.blueprint
+                .declare(self.configuration, address, Type::named(ty), generate);
+        }
+        format!("${{{address}.{attribute}}}")
+    }
+}

@@ -1,0 +1,220 @@
+//! Random, valid arguments for each resource type.
+
+use serde_json::{Value as Json, json};
+
+use super::blueprint::Draft;
+
+fn paused(draft: &mut Draft) -> bool {
+    draft.pick([false, false, true])
+}
+
+fn merged(mut arguments: Json, more: Json) -> Json {
+    for (name, value) in more.as_object().unwrap() {
+        arguments[name] = value.clone();
+    }
+    arguments
+}
+
+pub fn cluster(draft: &mut Draft) -> Json {
+    json!({ "name": draft.name, "version": draft.settle_on([None, Some("1.33")]), "paused": paused(draft) })
+}
+
+pub fn database(draft: &mut Draft) -> Json {
+    let colour = draft.pick(["blue", "green"]);
+    let label = format!("{}-{colour}", draft.address);
+    if draft.settle_on([false, false, false, true]) {
+        let original = draft.refer(
+            "original",
+            "database",
+            |_| json!({ "name": "shop", "engine": "mysql" }),
+            "id",
+        );
+        return json!({ "name": "shop", "engine": "mysql", "label": label, "restore_from": { "database_id": original } });
+    }
+    let trusted = match draft.pick(["*", "10.0.0.0/8", "192.0.2.0/24", "cluster:"]) {
+        "cluster:" => format!("cluster:{}", draft.id_of("cluster")),
+        other => other.to_owned(),
+    };
+    json!({
+        "name": draft.name,
+        "engine": draft.settle_on(["postgresql", "redis"]),
+        "label": draft.pick([None, Some(label)]),
+        "plan": draft.pick([None, Some("starter"), Some("basic")]),
+        "ssl": draft.flip(),
+        "trusted_sources": [trusted],
+        "paused": paused(draft),
+    })
+}
+
+pub fn app(draft: &mut Draft) -> Json {
+    let variables = json!({
+        "name": draft.name,
+        "env": { "MODE": draft.pick(["fast", "safe"]) },
+        "secret_env": draft.pick([json!(null), json!({ "KEY": "first-secret" }), json!({ "KEY": "second-secret" })]),
+        "paused": paused(draft),
+    });
+    let source = match draft.settle_on(["web", "git", "cron", "trusted"]) {
+        "web" => web_app(draft),
+        "git" => json!({
+            "git_repository": "acme/web",
+            "git_branch": draft.pick(["main", "next"]),
+            "build_env": { "LEVEL": draft.pick(["1", "2"]) },
+            "port": 3000,
+        }),
+        "cron" => {
+            json!({ "image": "busybox", "schedule": draft.pick(["0 * * * *", "30 2 * * *"]) })
+        }
+        _ => {
+            let database = |_: &mut Draft| json!({ "name": "private", "engine": "redis", "trusted_sources": ["app-name:trusted"] });
+            let id = draft.refer("private", "database", database, "id");
+            json!({ "name": "trusted", "image": "nginx", "port": 80, "trusted_by": [id] })
+        }
+    };
+    merged(variables, source)
+}
+
+fn web_app(draft: &mut Draft) -> Json {
+    json!({
+        "name": draft.name,
+        "image": "nginx",
+        "image_tag": draft.pick(["1.27", "1.28"]),
+        "port": draft.pick([80, 8080]),
+        "health_check_path": draft.pick([None, Some("/health")]),
+    })
+}
+
+pub fn bucket(draft: &mut Draft) -> Json {
+    let (public, website) = draft.pick([(false, false), (true, false), (true, true)]);
+    let rule = json!({ "allowed_origins": ["https://example.com"], "allowed_methods": ["GET", draft.pick(["PUT", "HEAD"])] });
+    json!({
+        "name": draft.name,
+        "public": public,
+        "website": website,
+        "versioning": draft.flip(),
+        "cors_rule": draft.pick([vec![], vec![rule]]),
+    })
+}
+
+pub fn bucket_key(draft: &mut Draft) -> Json {
+    let buckets = draft.flip().then(|| [draft.id_of("bucket")]);
+    json!({ "label": draft.name, "all_buckets": buckets.is_none(), "buckets": buckets, "read_only": draft.flip() })
+}
+
+pub fn bucket_policy(draft: &mut Draft) -> Json {
+    let id = draft.refer("guarded", "bucket", |_| json!({ "name": "guarded" }), "id");
+    let action = draft.pick(["s3:putobjectacl", "s3:GetObjectAcl"]);
+    let statement = json!({ "Effect": "Deny", "Principal": "*", "Action": [action], "Resource": "arn:aws:s3:::guarded/*" });
+    json!({ "bucket_id": id, "policy": json!({ "Version": "2012-10-17", "Statement": [statement] }).to_string() })
+}
+
+pub fn bucket_lifecycle(draft: &mut Draft) -> Json {
+    let logs = json!({ "id": "logs", "prefix": "logs/", "expire_days": draft.pick([7, 30]) });
+    let uploads = json!({ "id": "uploads", "abort_multipart_days": 1 });
+    let rules = if draft.flip() {
+        vec![logs, uploads]
+    } else {
+        vec![logs]
+    };
+    json!({ "bucket_id": draft.id_of("bucket"), "rule": rules })
+}
+
+pub fn bucket_object(draft: &mut Draft) -> Json {
+    json!({
+        "bucket_id": draft.id_of("bucket"),
+        "key": format!("{}.txt", draft.name),
+        "content": draft.pick(["one", "two", "three"]),
+    })
+}
+
+pub fn registry(draft: &mut Draft) -> Json {
+    json!({ "name": draft.name, "public": draft.flip(), "storage_limit_gi": draft.pick([5, 10]), "immutable_tags": draft.flip() })
+}
+
+pub fn registry_token(draft: &mut Draft) -> Json {
+    json!({
+        "label": draft.name,
+        "projects": [draft.id_of("registry")],
+        "read_only": draft.flip(),
+        "expires_in_days": draft.settle_on([0, 90]),
+    })
+}
+
+fn matching(patterns: &[&str]) -> Json {
+    json!({ "match": "matching", "patterns": patterns })
+}
+
+pub fn registry_retention(draft: &mut Draft) -> Json {
+    let rule = json!({ "repositories": matching(&["**"]), "tags": matching(&["v*", "rc*"]), "keep": "latest_pushed", "count": draft.pick([3, 10]) });
+    json!({ "registry_id": draft.id_of("registry"), "rule": [rule], "schedule": draft.pick(["none", "hourly", "daily"]) })
+}
+
+pub fn immutability_rule(draft: &mut Draft) -> Json {
+    let tags = matching(&[draft.pick(["v*", "release-*"]), "stable"]);
+    json!({ "registry_id": draft.id_of("registry"), "repositories": matching(&[&draft.name]), "tags": tags, "disabled": draft.flip() })
+}
+
+pub fn domain(draft: &mut Draft) -> Json {
+    let subdomain = json!({ "name": format!("{}.cloider.app", draft.name) });
+    let custom = custom_domain(draft);
+    draft.settle_on([subdomain, custom])
+}
+
+fn custom_domain(draft: &mut Draft) -> Json {
+    json!({ "name": format!("{}.example.com", draft.name) })
+}
+
+/// Verifies a domain of its own.
+pub fn domain_verification(draft: &mut Draft) -> Json {
+    let address = format!("{}-domain", draft.address);
+    json!({ "domain": draft.refer(&address, "domain", custom_domain, "name") })
+}
+
+pub fn dns_record(draft: &mut Draft) -> Json {
+    let (record_type, values) = draft.settle_on([
+        ("A", ["192.0.2.9", "192.0.2.1"]),
+        ("AAAA", ["2001:db8:0:0:0:0:0:9", "2001:DB8::1"]),
+        ("MX", ["20 MAIL.example.net.", "10 mx.example.net"]),
+        ("TXT", ["v=spf1 -all", "Hello"]),
+    ]);
+    json!({
+        "domain": draft.refer("zone", "domain", custom_domain, "name"),
+        "type": record_type,
+        "name": draft.name,
+        "values": values[..draft.pick([1, 2])],
+        "ttl": draft.pick([300, 3600]),
+    })
+}
+
+pub fn target(draft: &mut Draft) -> Json {
+    let takes_whole_domain = draft.settle_on([false, false, true]);
+    let verification = if takes_whole_domain {
+        format!("{}-proof", draft.address)
+    } else {
+        "proof".to_owned()
+    };
+    let suffix = draft.pick(["", "/v2"]);
+    let path = format!("/{}{suffix}", draft.name);
+    let destination = match (takes_whole_domain, draft.flip()) {
+        (false, false) => {
+            json!({ "path": path, "app_id": draft.refer("web", "app", web_app, "id") })
+        }
+        (false, true) => {
+            json!({ "path": path, "cluster_id": draft.id_of("cluster"), "namespace": "default", "service": "web", "port": 80 })
+        }
+        (true, false) => {
+            json!({ "cluster_id": draft.id_of("cluster"), "loadbalancer": "ingress/gateway" })
+        }
+        (true, true) => {
+            let website =
+                |draft: &mut Draft| json!({ "name": draft.name, "public": true, "website": true });
+            json!({ "bucket_id": draft.refer("site", "bucket", website, "id") })
+        }
+    };
+    let domain = draft.refer(
+        &verification,
+        "domain_verification",
+        domain_verification,
+        "domain",
+    );
+    merged(destination, json!({ "domain": domain }))
+}

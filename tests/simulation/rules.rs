@@ -1,0 +1,200 @@
+//! What must hold after every run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::catalog::Type;
+use super::inventory::{Inventory, Object};
+use super::network::Write;
+use super::terraform::{Configuration, Run, State};
+
+const STOP_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    /// What the provider created is in state, or an error says what to look for.
+    NothingLost,
+    /// No create made two objects, and no two resources share one.
+    NothingDuplicated,
+    /// Nothing of someone else's was adopted, changed or deleted.
+    NothingForeignTouched,
+    /// Nothing that still exists left the state.
+    NothingForgotten,
+    /// Without faults, repeated applies reach an empty plan.
+    Converges,
+    StopsPromptly,
+    /// Terraform would accept every plan and result.
+    KeepsToProtocol,
+}
+
+#[derive(Debug)]
+pub struct Violation {
+    pub rule: Rule,
+    pub detail: String,
+}
+
+pub type Verdict<T = ()> = Result<T, Violation>;
+
+impl Rule {
+    pub fn broken<T>(self, detail: String) -> Verdict<T> {
+        Err(Violation { rule: self, detail })
+    }
+}
+
+/// One run, and the world around it.
+pub struct Evidence<'a> {
+    pub run: &'a Run,
+    pub configuration: &'a Configuration,
+    pub before: &'a State,
+    pub after: &'a State,
+    pub writes: &'a [Write],
+    pub existing: &'a Inventory,
+    pub foreign: &'a BTreeSet<Object>,
+    /// From before the run, if anything was foreign then.
+    pub existed: &'a Inventory,
+    /// What earlier runs left outside the state, with good reason.
+    pub excused: &'a BTreeSet<Object>,
+}
+
+impl Evidence<'_> {
+    /// Gives the objects that are now outside the state with good reason.
+    pub fn judge(&self) -> Verdict<BTreeSet<Object>> {
+        self.nothing_foreign_touched()?;
+        self.nothing_duplicated()?;
+        let tracked = Object::all_of(self.after);
+        let untracked = self
+            .existing
+            .keys()
+            .filter(|one| !tracked.contains(one) && !self.foreign.contains(one));
+        let excused = untracked
+            .map(|object| self.excuse(object).map(|()| object.clone()))
+            .collect::<Verdict<_>>()?;
+        match self.run.breaches.first() {
+            Some(breach) => Rule::KeepsToProtocol.broken(breach.clone()),
+            None => Ok(excused),
+        }
+    }
+
+    fn nothing_foreign_touched(&self) -> Verdict {
+        let rule = Rule::NothingForeignTouched;
+        if let Some(object) = Object::all_of(self.after).intersection(self.foreign).next() {
+            return rule.broken(format!("{object} was adopted"));
+        }
+        for Write {
+            operation, path, ..
+        } in self.writes
+        {
+            if let Some(object) = self
+                .foreign
+                .iter()
+                .find(|one| path.split('/').any(|part| part == one.id))
+            {
+                return rule.broken(format!("{operation} wrote to {object}"));
+            }
+        }
+        // A create that overwrites names no id.
+        let is_overwritten = |object: &&Object| {
+            let both = self.existed.get(object).zip(self.existing.get(object));
+            both.is_some_and(|(before, after)| before["updated_at"] != after["updated_at"])
+        };
+        match self.foreign.iter().find(is_overwritten) {
+            Some(object) => rule.broken(format!("{object} was overwritten")),
+            None => Ok(()),
+        }
+    }
+
+    fn nothing_duplicated(&self) -> Verdict {
+        let mut made = BTreeMap::new();
+        for Write {
+            caller,
+            operation,
+            created,
+            ..
+        } in self.writes
+        {
+            if let Some(second) = created
+                .as_ref()
+                .filter(|_| caller.ty.is_created_by(operation))
+                && let Some(first) = made.insert(&caller.address, second)
+            {
+                return Rule::NothingDuplicated
+                    .broken(format!("{} made both {first} and {second}", caller.address));
+            }
+        }
+        if Object::all_of(self.after).len() < self.after.len() {
+            return Rule::NothingDuplicated.broken("two resources hold one object".to_owned());
+        }
+        Ok(())
+    }
+
+    /// Why an object may exist outside the state.
+    fn excuse(&self, object: &Object) -> Verdict {
+        let ty = Type::named(object.ty);
+        let made_it = |write: &&Write| {
+            let wrote_it = match ty.duplicates() {
+                Some(_) => write.created.as_ref() == Some(&object.id),
+                None => {
+                    write.path.contains(&object.parent)
+                        && !self.after.contains_key(&write.caller.address)
+                }
+            };
+            write.caller.is_creating && write.caller.ty.name == ty.name && wrote_it
+        };
+        let former = self
+            .before
+            .iter()
+            .find(|(_, instance)| Object::of(instance) == *object);
+        match (self.writes.iter().find(made_it), former) {
+            (Some(write), _) if self.is_reported(&write.caller.address, object) => Ok(()),
+            (None, Some((address, _)))
+                if ty.resource().delete.is_empty() && self.run.destroyed.contains(address) =>
+            {
+                Ok(())
+            }
+            (None, Some((address, _))) => Rule::NothingForgotten
+                .broken(format!("{address} left the state, but {object} exists")),
+            (None, None) if self.excused.contains(object) => Ok(()),
+            _ => Rule::NothingLost
+                .broken(format!("{object} is in no state, and no error leads to it")),
+        }
+    }
+
+    /// Whether an error gives the object's id, or says to look for the values that tell it apart.
+    fn is_reported(&self, address: &str, object: &Object) -> bool {
+        let mut errors = self.run.errors().filter(|(about, _)| about == address);
+        // What is not whole cannot be in the way, since the next apply overwrites it.
+        let Some(adopt) = &Type::named(object.ty).resource().adopt else {
+            return errors.next().is_some();
+        };
+        let arguments = &self.configuration[address].arguments;
+        let clue = |name: &&str| {
+            format!(
+                "{name} = {}",
+                arguments[name]
+                    .as_str()
+                    .map(|text| format!("{text:?}"))
+                    .unwrap_or_default()
+            )
+        };
+        errors.any(|(_, said)| {
+            let says = |text: &str| said.detail.contains(text);
+            says(&object.id)
+                || says("look in the dashboard") && adopt.by.iter().all(|name| says(&clue(name)))
+        })
+    }
+}
+
+/// Call as soon as the run has ended.
+pub fn stops_promptly(run: &Run, last_write_ended: Option<Instant>) -> Verdict {
+    match run
+        .interrupted_at
+        .map(|at| at.max(last_write_ended.unwrap_or(at)).elapsed())
+    {
+        Some(taken) if taken > STOP_LIMIT => {
+            Rule::StopsPromptly.broken(format!("it went on for {taken:?} after Ctrl-C"))
+        }
+        _ => Ok(()),
+    }
+}

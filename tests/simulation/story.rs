@@ -1,0 +1,188 @@
+//! Everything that happens under one seed.
+
+use std::time::Duration;
+
+use cloider_sandbox::{
+    Config, Fault, FaultBody, Limiter, LogSize, Readings, RequestInfo, Verification,
+};
+use fastrand::Rng;
+use tokio::time::sleep;
+
+use super::blueprint::Blueprint;
+use super::catalog::Type;
+use super::inventory::Object;
+use super::network::Hazards;
+use super::rules::Verdict;
+use super::world::World;
+
+pub struct Story {
+    pub world: World,
+    rng: Rng,
+    blueprint: Blueprint,
+}
+
+impl Story {
+    /// Consecutive seeds take each resource type in turn as their subject.
+    pub fn new(seed: u64) -> Self {
+        let (mut rng, types) = (Rng::with_seed(seed), Type::all());
+        let mut blueprint = Blueprint::new(rng.fork());
+        let subject = types[(seed % types.len() as u64) as usize];
+        blueprint.add(subject.name, subject);
+        match rng.u8(..4) {
+            0 | 1 => blueprint.add_sibling(subject.name),
+            2 => rng
+                .choice(types)
+                .into_iter()
+                .for_each(|ty| blueprint.add(ty.name, ty)),
+            _ => {}
+        }
+        Self {
+            world: World::new(climate(seed, &mut rng)),
+            rng,
+            blueprint,
+        }
+    }
+
+    /// Two or three troubled applies, with edits between them, and then calm.
+    pub async fn play(&mut self) -> Verdict {
+        let rounds = if self.one_in(5) { 3 } else { 2 };
+        for round in 0..rounds {
+            if round > 0 {
+                self.between_applies().await;
+            }
+            self.world.terraform.configuration = self.blueprint.render();
+            self.describe();
+            self.invite_stranger().await;
+            self.make_trouble();
+            let interrupt = self
+                .one_in(4)
+                .then(|| self.rng.choice([1_000, 5_000, 30_000]).unwrap());
+            let interrupt = interrupt.map(|latest| Duration::from_millis(self.rng.u64(..latest)));
+            self.world.try_apply(interrupt).await?;
+            self.world.calm();
+        }
+        self.world.converge().await
+    }
+
+    fn one_in(&mut self, count: u8) -> bool {
+        self.rng.u8(..count) == 0
+    }
+
+    fn describe(&self) {
+        for (address, declaration) in &self.world.terraform.configuration {
+            self.world
+                .trace(|| format!("{address} = {}", declaration.arguments));
+        }
+    }
+
+    async fn between_applies(&mut self) {
+        self.world.delete_strays().await;
+        self.blueprint.edit();
+        if self.one_in(8)
+            && let Some(object) = self.rng.choice(Object::all_of(&self.world.terraform.state))
+        {
+            self.world.trace(|| format!("someone deletes {object}"));
+            object.delete(&self.world.sandbox);
+        }
+        sleep(Duration::from_secs(self.rng.choice([0, 0, 2, 60]).unwrap())).await;
+    }
+
+    async fn invite_stranger(&mut self) {
+        let terraform = &self.world.terraform;
+        let new = terraform
+            .configuration
+            .keys()
+            .filter(|address| !terraform.state.contains_key(*address));
+        let new: Vec<_> = new.cloned().collect();
+        if self.one_in(5)
+            && let Some(address) = self.rng.choice(new)
+        {
+            self.world.plant_look_alike(&address).await;
+        }
+    }
+
+    fn make_trouble(&mut self) {
+        let sandbox = &self.world.sandbox;
+        match self.rng.u8(..30) {
+            0 => sandbox.fail_next_create(),
+            1 => sandbox.fail_next_resize(),
+            2 => sandbox.fail_next_build("The build failed.", "error: no such file"),
+            3 => sandbox.fail_next_app_env(),
+            4 => sandbox.fail_next_app_start(),
+            _ => {}
+        }
+        let reads = self.rng.choice([0.0, 0.03, 0.1, 0.25]).unwrap();
+        let writes = self.rng.choice([0.1, 0.3, 0.6]).unwrap();
+        let mut rng = self.rng.fork();
+        sandbox.set_fault_source(move |request| {
+            let chance = if request.method.is_safe() {
+                reads
+            } else {
+                writes
+            };
+            (rng.f64() < chance).then(|| fault(&mut rng, request))
+        });
+        self.world.network.traffic().hazards = Some(Hazards {
+            rng: self.rng.fork(),
+            no_connection: reads / 4.0,
+            late_create: writes / 5.0,
+            intrusion: 0.15,
+        });
+    }
+}
+
+fn climate(seed: u64, rng: &mut Rng) -> Config {
+    let mut milliseconds = |options: &[u64]| Duration::from_millis(*rng.choice(options).unwrap());
+    let provisioning_time = milliseconds(&[0, 1_000, 4_000, 15_000]);
+    let latency = milliseconds(&[20, 200, 900]);
+    let list_lag = milliseconds(&[0, 0, 700, 3_000, 8_000]);
+    let busy_time = milliseconds(&[0, 0, 2_000]);
+    let limiter = rng
+        .choice([
+            None,
+            None,
+            Some(Limiter::sliding_window()),
+            Some(Limiter::leaky_bucket(100, 3)),
+        ])
+        .unwrap();
+    Config {
+        seed,
+        provisioning_time,
+        latency,
+        list_lag,
+        busy_time,
+        limiter: limiter.map(|limiter| Limiter {
+            status: rng.choice([429, 503]).unwrap(),
+            retry_after: rng.bool(),
+            ..limiter
+        }),
+        verification: Verification::AfterAttempts(rng.u32(..2)),
+        readings: Readings::choose(|_| rng.bool()),
+        log: LogSize::Off,
+        ..Config::default()
+    }
+}
+
+fn fault(rng: &mut Rng, request: &RequestInfo) -> Fault {
+    let either_side = match rng.u8(..14) {
+        0 => Fault::answer(500, FaultBody::Envelope),
+        1 | 2 => Fault::status(502),
+        3 => Fault::status(503),
+        4 => Fault::status(504),
+        5 => Fault::reset(),
+        6 => Fault::hang(),
+        7 => Fault::delay(Duration::from_millis(rng.u64(..10_000))),
+        8 => return Fault::status(429),
+        9 => return Fault::status(rng.choice([403, 404]).unwrap()),
+        10 => return Fault::malformed_json(),
+        11 => return Fault::empty(),
+        // For a list, `null` is no fault but a valid way to say that it is empty.
+        12 if !request.method.is_safe() => return Fault::null(),
+        _ => return Fault::status(502).after(),
+    };
+    if rng.bool() {
+        either_side.after()
+    } else {
+        either_side
+    }
+}

@@ -1,0 +1,225 @@
+//! The walk over a plan's graph.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::pin::pin;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use tfplugin::plan::check_applied;
+use tfplugin::{ApplyRequest, PlanResponse, Provider, Value};
+use tokio::time::{Instant, sleep};
+
+use super::plan::{Change, Changes, evaluate};
+use super::{Action, CALLER, Caller, Instance, PARALLELISM, Phase, State};
+use crate::simulation::catalog::Type;
+
+/// A replacement has one node of each kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Node<'a> {
+    Destroy(&'a str),
+    Write(&'a str),
+}
+
+impl Phase<'_> {
+    pub(super) async fn apply(
+        &self,
+        state: State,
+        changes: &Changes,
+        interrupt: Option<Duration>,
+    ) -> State {
+        let mut waiting = self.graph(&state, changes);
+        let state = RefCell::new(state);
+        let (mut running, mut done) = (FuturesUnordered::new(), BTreeSet::new());
+        let mut ctrl_c = pin!(sleep(interrupt.unwrap_or_default()));
+        let mut may_be_interrupted = interrupt.is_some();
+        loop {
+            let ready = waiting.extract_if(.., |_, needs| done.is_superset(needs));
+            let ready = ready.take(PARALLELISM - running.len());
+            running.extend(ready.map(|(node, _)| self.visit(node, changes, &state)));
+            tokio::select! {
+                biased;
+                visited = running.next() => match visited {
+                    Some(succeeded) => done.extend(succeeded),
+                    None => return state.take(),
+                },
+                () = &mut ctrl_c, if may_be_interrupted => {
+                    may_be_interrupted = false;
+                    waiting.clear();
+                    self.run.borrow_mut().interrupted_at = Some(Instant::now());
+                    self.provider.stop();
+                }
+            }
+        }
+    }
+
+    /// Each node, with those that must succeed before it.
+    fn graph<'a>(
+        &self,
+        state: &State,
+        changes: &'a Changes,
+    ) -> BTreeMap<Node<'a>, BTreeSet<Node<'a>>> {
+        let mut nodes = Vec::new();
+        for (address, Change { action, .. }) in changes {
+            nodes.extend(
+                matches!(action, Action::Destroy | Action::Replace)
+                    .then_some(Node::Destroy(address)),
+            );
+            nodes.extend((*action != Action::Destroy).then_some(Node::Write(address)));
+        }
+        let used = |user: &str, other: &str| {
+            state
+                .get(user)
+                .is_some_and(|user| user.dependencies.contains(other))
+        };
+        let needs = |node: Node, other: Node| match (node, other) {
+            (Node::Destroy(own), Node::Destroy(other)) => used(other, own),
+            (Node::Destroy(_), Node::Write(_)) => false,
+            (Node::Write(own), Node::Destroy(other)) => {
+                own == other || used(other, own) || used(own, other)
+            }
+            (Node::Write(own), Node::Write(other)) => self.all_dependencies(own).contains(other),
+        };
+        let before = |node| {
+            nodes
+                .iter()
+                .copied()
+                .filter(|other| needs(node, *other))
+                .collect()
+        };
+        nodes.iter().map(|node| (*node, before(*node))).collect()
+    }
+
+    fn all_dependencies(&self, address: &str) -> BTreeSet<String> {
+        let direct = self.terraform.configuration[address].dependencies();
+        let indirect: Vec<_> = direct
+            .iter()
+            .flat_map(|one| self.all_dependencies(one))
+            .collect();
+        direct.into_iter().chain(indirect).collect()
+    }
+
+    async fn visit<'a>(
+        &self,
+        node: Node<'a>,
+        changes: &Changes,
+        state: &RefCell<State>,
+    ) -> Option<Node<'a>> {
+        match node {
+            Node::Destroy(address) => self.destroy(address, &changes[address], state).await?,
+            Node::Write(address) => self.write(address, &changes[address], state).await?,
+        }
+        Some(node)
+    }
+
+    async fn destroy(&self, address: &str, change: &Change, state: &RefCell<State>) -> Option<()> {
+        let plan = PlanResponse {
+            planned_private: change.plan.planned_private.clone(),
+            ..PlanResponse::default()
+        };
+        let ty = state.borrow()[address].ty;
+        self.call_apply(address, ty, plan, Value::Null, state)
+            .await?;
+        self.run.borrow_mut().destroyed.insert(address.to_owned());
+        Some(())
+    }
+
+    /// Plans again, now that every reference is known, and applies that.
+    async fn write(&self, address: &str, change: &Change, state: &RefCell<State>) -> Option<()> {
+        let declaration = &self.terraform.configuration[address];
+        let (config, instance) = {
+            let state = state.borrow();
+            (
+                evaluate(declaration, |other| &state[other].values),
+                state.get(address).cloned(),
+            )
+        };
+        let Some(last) = self
+            .plan_change(address, declaration.ty, instance.as_ref(), &config)
+            .await?
+        else {
+            return Some(());
+        };
+        self.object_to(address, broken_promises(change, &last));
+        self.call_apply(address, declaration.ty, last.plan, config, state)
+            .await
+    }
+
+    async fn call_apply(
+        &self,
+        address: &str,
+        ty: &'static Type,
+        plan: PlanResponse,
+        config: Value,
+        state: &RefCell<State>,
+    ) -> Option<()> {
+        let prior = state.borrow().get(address).cloned();
+        let (planned, is_creating) = (plan.planned_state, prior.is_none());
+        let request = ApplyRequest {
+            type_name: ty.type_name(),
+            prior_state: prior
+                .as_ref()
+                .map(|prior| prior.values.clone())
+                .unwrap_or_default(),
+            planned_state: planned.clone(),
+            config,
+            planned_private: plan.planned_private,
+            planned_identity: plan.planned_identity,
+        };
+        let caller = Caller {
+            address: address.to_owned(),
+            ty,
+            is_creating,
+        };
+        let mut response = CALLER
+            .scope(caller, Box::pin(self.provider.apply(request)))
+            .await;
+        if is_creating {
+            (self.terraform.tampering.create)(&mut response);
+        }
+        let outcome = self.hear(address, response.diagnostics);
+        if outcome.is_some() {
+            self.object_to(
+                address,
+                check_applied(ty.block(), &planned, &response.new_state),
+            );
+        }
+        let values = self.accept_state(address, ty, response.new_state);
+        if !values.is_null() {
+            let instance = Instance {
+                ty,
+                values,
+                is_tainted: prior
+                    .as_ref()
+                    .map_or(outcome.is_none(), |prior| prior.is_tainted),
+                private: response.private,
+                identity: response.identity,
+                dependencies: match prior {
+                    Some(prior) if planned.is_null() => prior.dependencies,
+                    _ => self.all_dependencies(address),
+                },
+            };
+            state.borrow_mut().insert(address.to_owned(), instance);
+        } else if outcome.is_some() {
+            state.borrow_mut().remove(address);
+        }
+        outcome
+    }
+}
+
+/// Where the plan made during the apply contradicts the one that the user approved.
+fn broken_promises(approved: &Change, last: &Change) -> Vec<String> {
+    let promised = approved
+        .plan
+        .planned_state
+        .entries()
+        .filter(|(_, value)| value.is_wholly_known());
+    let changed = promised.filter(|(name, value)| last.plan.planned_state.get(name) != *value);
+    let replacement =
+        (last.action == Action::Replace).then(|| "the final plan is a replacement".to_owned());
+    changed
+        .map(|(name, _)| format!("the final plan changes {name}"))
+        .chain(replacement)
+        .collect()
+}

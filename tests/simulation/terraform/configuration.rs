@@ -1,0 +1,59 @@
+//! What a user declares: resources whose arguments may refer to each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value as Json;
+use tfplugin::Value;
+
+use crate::simulation::catalog::Type;
+
+/// By address.
+pub type Configuration = BTreeMap<String, Declaration>;
+
+/// A string of `arguments` may end in one reference, written `${address.attribute}`.
+#[derive(Clone)]
+pub struct Declaration {
+    pub ty: &'static Type,
+    pub arguments: Json,
+}
+
+impl Declaration {
+    pub fn dependencies(&self) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        substitute(&self.arguments, &mut |address, _| {
+            found.insert(address.to_owned());
+            Value::Unknown
+        });
+        found
+    }
+
+    /// The arguments, with each reference looked up among the values of other resources.
+    pub fn evaluate<'a>(&self, values_of: impl Fn(&str) -> &'a Value) -> Value {
+        substitute(&self.arguments, &mut |address, attribute| {
+            values_of(address).get(attribute).clone()
+        })
+    }
+}
+
+fn substitute(json: &Json, look_up: &mut dyn FnMut(&str, &str) -> Value) -> Value {
+    match json {
+        Json::Array(items) => items.iter().map(|item| substitute(item, look_up)).collect(),
+        Json::Object(entries) => entries
+            .iter()
+            .map(|(key, entry)| (key, substitute(entry, look_up)))
+            .collect(),
+        _ => match json.as_str().and_then(reference) {
+            Some((prefix, address, attribute)) => match look_up(address, attribute) {
+                Value::String(text) => format!("{prefix}{text}").into(),
+                other => other,
+            },
+            None => Value::from_json(json),
+        },
+    }
+}
+
+fn reference(text: &str) -> Option<(&str, &str, &str)> {
+    let (prefix, rest) = text.split_once("${")?;
+    let (address, attribute) = rest.strip_suffix('}')?.split_once('.')?;
+    Some((prefix, address, attribute))
+}

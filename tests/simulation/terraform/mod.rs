@@ -1,0 +1,210 @@
+//! Stands in for Terraform: keeps a state, and calls the provider in Terraform's order.
+
+mod apply;
+mod configuration;
+mod plan;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use configuration::{Configuration, Declaration};
+use provider::credentials::Environment;
+use provider::transport::Wire;
+use provider::{Cloider, Surroundings};
+use tfplugin::{
+    ApplyResponse, ConfigureRequest, Diagnostic, Diagnostics, Provider, ReadResponse, Value,
+};
+use tokio::time::Instant;
+
+use super::catalog::Type;
+
+const PARALLELISM: usize = 10;
+
+tokio::task_local! {
+    /// Lets the network tell on whose behalf a request is made.
+    pub static CALLER: Caller;
+}
+
+#[derive(Clone)]
+pub struct Caller {
+    pub address: String,
+    pub ty: &'static Type,
+    pub is_creating: bool,
+}
+
+/// By address.
+pub type State = BTreeMap<String, Instance>;
+
+#[derive(Clone)]
+pub struct Instance {
+    pub ty: &'static Type,
+    pub values: Value,
+    pub is_tainted: bool,
+    private: Vec<u8>,
+    identity: Value,
+    dependencies: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Create,
+    Update,
+    Replace,
+    Destroy,
+}
+
+/// What one `terraform apply` planned, did and said.
+#[derive(Default)]
+pub struct Run {
+    pub actions: BTreeMap<String, Action>,
+    pub destroyed: BTreeSet<String>,
+    /// Each with the address that it is about.
+    pub diagnostics: Vec<(String, Diagnostic)>,
+    /// Answers that Terraform would report as bugs in the provider.
+    pub breaches: Vec<String>,
+    pub interrupted_at: Option<Instant>,
+}
+
+impl Run {
+    pub fn errors(&self) -> impl Iterator<Item = &(String, Diagnostic)> {
+        self.diagnostics.iter().filter(|(_, said)| said.is_error())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.errors().next().is_some()
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "planned {:?}", self.actions)?;
+        self.diagnostics.iter().try_for_each(|(address, said)| {
+            writeln!(
+                f,
+                "{:?} for {address}: {}: {}",
+                said.severity, said.summary, said.detail
+            )
+        })
+    }
+}
+
+/// Makes the provider's answers worse, to show that the rules notice.
+#[derive(Clone, Copy)]
+pub struct Tampering {
+    pub read: fn(&mut ReadResponse),
+    pub create: fn(&mut ApplyResponse),
+}
+
+impl Tampering {
+    pub const NONE: Self = Self {
+        read: |_| {},
+        create: |_| {},
+    };
+}
+
+pub struct Terraform {
+    pub configuration: Configuration,
+    pub state: State,
+    pub environment: Environment,
+    pub wire: Arc<dyn Wire>,
+    pub tampering: Tampering,
+    pub jitter_seed: u64,
+}
+
+impl Terraform {
+    /// Refreshes, plans and applies. Ctrl-C comes `interrupt` after the plan.
+    pub async fn apply(&mut self, interrupt: Option<Duration>) -> Run {
+        let run = RefCell::default();
+        if let Some((state, changes)) = self.plan(&run).await {
+            self.state = state;
+            if !changes.is_empty()
+                && let Some(phase) = self.begin_phase(&run).await
+            {
+                self.state = phase.apply(self.state.clone(), &changes, interrupt).await;
+            }
+        }
+        run.into_inner()
+    }
+
+    async fn plan(&self, run: &RefCell<Run>) -> Option<(State, plan::Changes)> {
+        let phase = self.begin_phase(run).await?;
+        let state = phase.refresh(&self.state).await?;
+        let changes = phase.plan(&state).await?;
+        let actions = changes
+            .iter()
+            .map(|(address, change)| (address.clone(), change.action));
+        run.borrow_mut().actions = actions.collect();
+        Some((state, changes))
+    }
+
+    /// A configured provider, for the calls that an apply does not make.
+    pub async fn provider(&self) -> Cloider {
+        self.begin_phase(&RefCell::default())
+            .await
+            .unwrap()
+            .provider
+    }
+
+    async fn begin_phase<'a>(&'a self, run: &'a RefCell<Run>) -> Option<Phase<'a>> {
+        let provider = Cloider::new(Surroundings {
+            environment: self.environment.clone(),
+            wire: Some(self.wire.clone()),
+            jitter_seed: self.jitter_seed,
+        });
+        let phase = Phase {
+            terraform: self,
+            provider,
+            run,
+        };
+        let request = ConfigureRequest {
+            terraform_version: "1.15.0".to_owned(),
+            config: Value::Map(BTreeMap::new()),
+        };
+        phase.hear("provider", phase.provider.configure(request).await)?;
+        Some(phase)
+    }
+}
+
+/// Terraform starts the provider anew for the plan and for the apply.
+struct Phase<'a> {
+    terraform: &'a Terraform,
+    provider: Cloider,
+    run: &'a RefCell<Run>,
+}
+
+impl Phase<'_> {
+    /// Records what the provider said, and gives `None` after an error.
+    fn hear(&self, address: &str, diagnostics: Diagnostics) -> Option<()> {
+        let has_error = diagnostics.has_error();
+        let said = diagnostics
+            .into_iter()
+            .map(|said| (address.to_owned(), said));
+        self.run.borrow_mut().diagnostics.extend(said);
+        (!has_error).then_some(())
+    }
+
+    fn object_to(&self, address: &str, problems: impl IntoIterator<Item = String>) {
+        let breaches = problems
+            .into_iter()
+            .map(|problem| format!("{address}: {problem}"));
+        self.run.borrow_mut().breaches.extend(breaches);
+    }
+
+    /// A plan as Terraform holds it.
+    fn accept(&self, address: &str, ty: &Type, values: Value) -> Value {
+        ty.block().stored(values).unwrap_or_else(|mismatch| {
+            self.object_to(address, [mismatch.detail]);
+            Value::Null
+        })
+    }
+
+    fn accept_state(&self, address: &str, ty: &Type, values: Value) -> Value {
+        let problem =
+            (!values.is_wholly_known()).then(|| format!("unknown values in the state {values:?}"));
+        self.object_to(address, problem);
+        self.accept(address, ty, values)
+    }
+}
