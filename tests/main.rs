@@ -1,5 +1,6 @@
 //! All integration tests, in one binary because linking is slow.
 
+mod contributor;
 mod e2e;
 mod peers;
 mod properties;

@@ -245,7 +245,7 @@ impl<'a> Inference<'a> {
                 request.field(field).cloned(),
             );
             draft.keys.sensitive |= sensitive;
-            draft.check_paired(&[response, request]);
+            draft.check_paired(&[response, request], |_| false);
             fit::check_nested(draft);
         }
         self.finish_all(&drafts, |draft| match draft.keys.mode {

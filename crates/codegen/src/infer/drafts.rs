@@ -72,8 +72,9 @@ impl<'a> Draft<'a> {
         self.fields.iter().any(|own| first_segment(own) == field)
     }
 
-    /// Reports an attribute that has neither a field nor a type of its own.
-    pub fn check_paired(&self, objects: &[&Shape]) {
+    /// Reports an attribute that has neither a field nor a type of its own. A field that another
+    /// attribute has taken is not suggested.
+    pub fn check_paired(&self, objects: &[&Shape], is_taken: impl Fn(&str) -> bool) {
         let is_paired = self.response.is_some() || self.request.is_some();
         let has_own_type = self.keys.ty.is_some() || !self.keys.attributes.is_empty();
         if is_paired || has_own_type && self.keys.field.is_none() {
@@ -92,7 +93,7 @@ impl<'a> Draft<'a> {
         self.place.at("field").mistake(format!(
             "the attribute `{}` needs the field `{field}`, which the document lacks here{}",
             self.name,
-            nearest(field, valid),
+            nearest(field, valid.filter(|name| !is_taken(name))),
         ));
     }
 }
@@ -150,7 +151,11 @@ impl<'a> Inference<'a> {
             .values()
             .filter(|draft| draft.secondary_read().is_none())
         {
-            draft.check_paired(&objects);
+            draft.check_paired(&objects, |field| {
+                self.drafts
+                    .values()
+                    .any(|other| other.is_declared && other.claims(field))
+            });
         }
     }
 

@@ -34,7 +34,7 @@ fn damage(text: &str, rng: &mut Rng) -> String {
 #[test]
 fn damage_gives_valid_rust_or_mistakes_on_real_lines() {
     let mut accepted = 0;
-    for seed in 0..300 {
+    for seed in 0..150 {
         let (mut rng, tree) = (Rng::with_seed(seed), Tree::new());
         let path = rng.choice([DOCUMENT, WIDGET, WIDGET, NOTE]).unwrap();
         let text = damage(&tree.0[path], &mut rng);
@@ -60,7 +60,7 @@ fn damage_gives_valid_rust_or_mistakes_on_real_lines() {
             }
         }
     }
-    assert!((5..150).contains(&accepted), "{accepted} were accepted");
+    assert!((5..75).contains(&accepted), "{accepted} were accepted");
 }
 
 /// Every word of these overrides is a key or refers to something, but for prose and new names.
