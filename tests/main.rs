@@ -4,6 +4,7 @@ mod contributor;
 mod e2e;
 mod peers;
 mod properties;
+mod released;
 mod simulation;
 
 /// The provider, as users run it.
