@@ -75,7 +75,10 @@ impl Code {
 }
 
 fn all() -> Vec<Code> {
-    let code = Page::all().into_iter().flat_map(|page| page.code);
+    let mut pages = Page::all();
+    // Its example is of a resource that the reader has yet to add.
+    pages.retain(|page| !page.path.ends_with("CONTRIBUTING.md"));
+    let code = pages.into_iter().flat_map(|page| page.code);
     code.filter(|code| ["hcl", "terraform", "tf"].contains(&&*code.language))
         .collect()
 }
