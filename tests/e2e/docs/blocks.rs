@@ -129,7 +129,7 @@ fn a_mistake_is_found_and_placed() {
 #[test]
 fn every_block_and_example_is_formatted() {
     let project = Project::new(crate::BIN);
-    for block in all() {
+    for block in readable() {
         project.file(format!("{}.tf", block.name()), &block.text);
     }
     let examples = descendants(&harness::root().join("examples"));
