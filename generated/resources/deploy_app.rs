@@ -90,6 +90,12 @@ pub static DEPLOY_APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            checks: &[
+                Call {
+                    inputs: &[Source::Attribute("tag"), Source::Attribute("image")],
+                    run: |inputs| named::arguments::only_beside(inputs[0], inputs[1]),
+                },
+            ],
             follow: Some(Job {
                 name: "build",
                 read: Endpoint {

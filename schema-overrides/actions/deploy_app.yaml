@@ -8,4 +8,4 @@ run:
     keep: { build_id: hashed_id }
     follow: build
     accept: [already running the image]
-  - { operation: deployAppGit, keep: { build_id: hashed_id }, follow: build }
+  - { operation: deployAppGit, keep: { build_id: hashed_id }, follow: build, checks: [only_beside: [tag, image]] }

@@ -20,6 +20,16 @@ pub fn requires(feature: Input, prerequisite: Input) -> Verdict {
     Ok(())
 }
 
+/// `value` can be set only where `companion` is.
+pub fn only_beside(value: Input, companion: Input) -> Verdict {
+    if value.is_set()? && !companion.is_set()? {
+        let (name, companion) = (value.name(), companion.name());
+        let detail = format!("`{name}` applies only where `{companion}` is set. Leave it out.");
+        return value.error(COMBINATION, detail);
+    }
+    Ok(())
+}
+
 /// Exactly one of the two. An imported object that has neither may stay so.
 pub fn either(one: Input, other: Input) -> Verdict {
     let detail = format!(

@@ -86,6 +86,10 @@ fn a_change_to_another_resource_can_deploy_the_head_of_a_branch() {
     assert_eq!(live(&project)["version"], "2");
     project.assert_empty_plan();
     assert!(!project.is_tainted(APP));
+
+    let with_tag = format!("{ON_APP}\ntag = \"v2\"");
+    (invoke(&project, "deploy_app", &with_tag).fails()).says("`tag` applies only where");
+    assert_eq!(deploys(&project), [2, 0, 0]);
 }
 
 #[test]
