@@ -18,3 +18,4 @@ mod safety;
 mod secrets;
 mod stack;
 mod storage;
+mod support;

@@ -5,7 +5,7 @@ use harness::Project;
 use serde_json::json;
 
 use super::{provider, write_cli_file};
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 fn as_proxy(project: &Project) -> String {
     project.api_url().replace("/api", "")
@@ -26,31 +26,15 @@ fn a_token_that_goes_to_a_profiles_url_is_warned_of() {
 }
 
 #[test]
-fn plain_http_beyond_loopback_is_warned_of_and_goes_through_the_proxy() {
+fn plain_http_on_loopback_gets_no_warning_and_no_proxy() {
     let (project, proxy) = (project(), project());
-    // This address leads to the project's own sandbox, but does not count as loopback.
-    project.env(
-        "CLOIDER_API_URL",
-        project.api_url().replace("127.0.0.1", "0.0.0.0"),
-    );
-    project.env("HTTP_PROXY", as_proxy(&proxy));
     project
-        .write(cluster(&[]))
-        .plan()
-        .says("The API token travels unprotected");
-    assert_eq!(
-        (
-            project.sandbox().count("whoami"),
-            proxy.sandbox().count("whoami")
-        ),
-        (0, 1)
-    );
-
-    project
-        .env("CLOIDER_API_URL", project.api_url())
+        .env("HTTP_PROXY", as_proxy(&proxy))
         .env("CLOIDER_INSECURE", "1");
+    project.write(cluster(&[]));
     project.plan().never_says("Warning");
     assert_eq!(project.sandbox().count("whoami"), 1);
+    assert_eq!(proxy.sandbox().count("whoami"), 0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use harness::{Running, VERSION};
 
-use crate::e2e::lifecycle::support::project;
+use crate::e2e::support::project;
 
 #[test]
 fn run_by_hand_it_says_what_it_is() {

@@ -6,7 +6,7 @@ mod tokens;
 
 use harness::Project;
 
-use crate::e2e::lifecycle::support::cluster;
+use crate::e2e::support::cluster;
 
 /// A provider block, and a resource that makes Terraform configure it.
 fn provider(arguments: &[&str]) -> String {

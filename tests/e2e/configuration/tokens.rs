@@ -1,5 +1,5 @@
 use super::{provider, utf16, write_cli_file};
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn the_first_source_of_a_token_is_used_and_named_when_it_is_refused() {

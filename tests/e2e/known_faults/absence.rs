@@ -4,7 +4,7 @@ use cloider_sandbox::{Fault, FaultBody};
 use harness::{Output, Project};
 use serde_json::Value;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 fn with_one_of_each() -> Project {
     let project = project();

@@ -3,7 +3,7 @@
 use harness::Action;
 use serde_json::json;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn respelt_values_plan_nothing_and_real_changes_still_show() {

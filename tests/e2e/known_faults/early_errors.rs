@@ -3,7 +3,7 @@
 use cloider_sandbox::Fault;
 use serde_json::Value;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn an_empty_string_is_not_taken_for_an_unset_argument() {

@@ -3,7 +3,7 @@
 use harness::Action;
 use serde_json::{Value, json};
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 const WEBSITE: [&str; 2] = ["public = true", "website = true"];
 

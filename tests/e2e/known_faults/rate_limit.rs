@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use cloider_sandbox::{Fault, Limiter};
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn many_records_refresh_through_one_list_and_back_off_together() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_plan_that_drops_a_website_or_cors_rules_by_omission_warns() {

@@ -2,7 +2,7 @@
 
 use harness::Feature;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_name_is_judged_once_it_is_known() {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use harness::Action;
 use serde_json::{Value, json};
 
-use super::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_cluster_is_created_paused_resumed_and_deleted() {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use harness::Project;
 use serde_json::{Value, json};
 
-use super::support::*;
+use crate::e2e::support::*;
 
 /// Expects state to hold the password and the certificate that the API now gives.
 #[track_caller]

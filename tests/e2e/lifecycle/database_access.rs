@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_trusted_cluster_is_sent_with_the_name_that_the_firewall_matches() {

@@ -3,7 +3,7 @@
 use harness::Project;
 use serde_json::json;
 
-use super::support::*;
+use crate::e2e::support::*;
 
 /// A plan that is unknown until the cluster exists.
 fn late(plan: &str) -> String {

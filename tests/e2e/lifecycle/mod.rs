@@ -5,5 +5,4 @@ mod database;
 mod database_access;
 mod database_plan;
 mod paused_database;
-pub mod support;
 mod waits;

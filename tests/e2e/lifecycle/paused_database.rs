@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::database::assert_current_secrets;
-use super::support::*;
+use crate::e2e::support::*;
 
 const PAUSED: &str = "paused = true";
 

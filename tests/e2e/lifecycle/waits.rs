@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_create_that_times_out_is_tainted_and_the_next_apply_leaves_one() {

@@ -1,7 +1,7 @@
 use cloider_sandbox::Fault;
 use serde_json::json;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn each_create_behind_a_502_ends_with_its_own_new_object() {

@@ -6,7 +6,7 @@ use std::thread;
 
 use cloider_sandbox::Fault;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn a_redirected_write_is_an_error_and_not_a_read() {

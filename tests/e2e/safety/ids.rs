@@ -1,6 +1,6 @@
 //! An id or a name never addresses another endpoint.
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn ids_that_cannot_be_one_path_segment_are_refused_before_any_call() {

@@ -6,7 +6,7 @@ use cloider_sandbox::Fault;
 use harness::{Output, Project};
 use serde_json::json;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 /// Interrupts an apply once each of `operations` has reached the API.
 fn interrupt_after(project: &Project, operations: &[&str]) -> Output {

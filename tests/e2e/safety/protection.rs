@@ -5,7 +5,7 @@ use std::time::Duration;
 use harness::{Output, Project};
 use serde_json::Value;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 const ALL: [&str; 5] = [CLUSTER, DATABASE, BUCKET, REGISTRY, DOMAIN];
 const ON: &str = "deletion_protection = true";

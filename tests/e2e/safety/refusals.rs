@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 #[test]
 fn an_update_that_fails_part_way_records_exactly_the_steps_that_happened() {

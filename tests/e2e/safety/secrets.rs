@@ -4,7 +4,7 @@ use cloider_sandbox::{Fault, FaultBody};
 use harness::{Output, Project};
 use serde_json::json;
 
-use crate::e2e::lifecycle::support::*;
+use crate::e2e::support::*;
 
 fn tracing() -> Project {
     let project = project();
