@@ -74,7 +74,7 @@ attributes:
   name: app_name
   label: app_label
   image: { compare: same_image, replace: { set_or_unset: [image] }, note: Switching between an image and a repository replaces the app. }
-  image_tag: { mode: optional_computed, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", note: "If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
+  image_tag: { mode: optional_computed, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", description: "Tag of the image. If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
   image_password_wo: { write_only: true }
   git_repository: repo_full_name
   git_branch: { field: repo_branch, note: A change builds the head of the new branch. }

@@ -29,7 +29,7 @@ checks:
 attributes:
   domain: { field: domain_name, convert: host_name, compare: same_host, replace: true }
   path: { default: /, compare: same_path }
-  target_path: { default: { same_as: [path] }, compare: same_path, note: The same as `path` if unset. }
+  target_path: { default: { same_as: [path] }, compare: same_path }
   protocol: { initial: TCP, applies_when: { service: "*" } }
   loadbalancer:
     field: [namespace, service]

@@ -71,8 +71,7 @@ pub static APP: Resource = Resource {
         },
         Attribute {
             name: "image_tag",
-            description: "Tag of the image, not a digest. By default the tag in the image's name, or else `latest`. If unset, a new app takes `latest`, and a tag that CI moves later is left alone.",
-            summary: Some("Tag of the image."),
+            description: "Tag of the image. If unset, a new app takes `latest`, and a tag that CI moves later is left alone.",
             ty: Type::String,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,

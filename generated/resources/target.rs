@@ -57,7 +57,7 @@ pub static TARGET: Resource = Resource {
         },
         Attribute {
             name: "target_path",
-            description: "Path that replaces the prefix at the destination. By default the path is passed on unchanged. The same as `path` if unset.",
+            description: "Path that replaces the prefix at the destination. By default the path is passed on unchanged.",
             summary: Some("Path that replaces the prefix at the destination."),
             ty: Type::String,
             mode: Mode::OptionalComputed,

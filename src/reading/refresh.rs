@@ -22,6 +22,9 @@ impl Reader<'_> {
         let (resource, preferences) = (self.resource, self.session.preferences);
         remember_secrets(resource, prior);
         let Some(object) = self.locate_stored(prior, private).await? else {
+            if private.account.is_none() {
+                warnings.push(unrecorded_account_warning(&self.session.account));
+            }
             return self.session.may_trust_absence(private).map(|()| None);
         };
         let mut values = response::from_object(resource, &object, prior);
@@ -110,6 +113,15 @@ fn check_complete(resource: &Resource, values: &Value) -> Result<(), ApiError> {
         ))),
         None => Ok(()),
     }
+}
+
+/// State from the official provider does not say whose it is.
+fn unrecorded_account_warning(account: &str) -> Diagnostic {
+    let detail = format!(
+        "The account {account} lacks an object that is in state, and the state does not say which \
+         account it is from. If it is from another, do not apply: use that account's token."
+    );
+    Diagnostic::warning("A resource is gone, or in another account", detail)
 }
 
 fn status_warning(resource: &Resource, state: &Value) -> Option<Diagnostic> {

@@ -153,3 +153,16 @@ fn another_accounts_token_empties_no_state() {
         .says("another account");
     assert_eq!(project.addresses(), before);
 }
+
+#[test]
+fn state_that_names_no_account_warns_when_its_objects_are_missing() {
+    let project = project();
+    project.write(cluster(&[])).apply().succeeds();
+    let mut state = project.state();
+    let instance = state["resources"][0]["instances"][0].as_object_mut();
+    assert!(instance.unwrap().remove("private").is_some());
+    project.write_state(&state);
+
+    project.env("CLOIDER_TOKEN", project.sandbox().other_account_token());
+    project.plan().says("gone, or in another account");
+}
