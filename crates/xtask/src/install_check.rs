@@ -48,6 +48,10 @@ fn unzip(dir: &Path) -> Result<PathBuf> {
 fn cargo_install(dir: &Path) -> Result<PathBuf> {
     let root = harness::root();
     let url = Url::from_file_path(root).map_err(|()| anyhow!("{} has no URL", root.display()))?;
+    // Cargo would take the checkout's build for the commit's, and compile nothing.
+    cargo("clean --release --package codegen --package tfplugin")
+        .args(["--package", PROVIDER])
+        .run()?;
     let mut install = cargo("install --locked");
     let home = env::home_dir().unwrap_or_default();
     for (name, default) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
