@@ -15,7 +15,7 @@ use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::inputs::Scene;
-use crate::mapping::{self, condition, merged, request, response, same, text, walk};
+use crate::mapping::{self, condition, merged, response, same, walk};
 use crate::reading::Reader;
 use crate::session::{Freshness, Reading};
 use crate::spec::{Adopt, Duplicates, Endpoint, Origin, Step};
@@ -142,10 +142,7 @@ impl Run<'_> {
         let listed = listed
             .filter(|object| is_twin(object))
             .map(|object| resource.id_of(object));
-        let given = resource
-            .id_from
-            .and_then(|name| request::attribute(name, self.scene()).ok())
-            .map(|id| text(&id));
+        let given = resource.id_from.map(|_| self.given_id());
         let suspects: Vec<_> = listed
             .chain(last_made.map(str::to_owned))
             .filter(|id| !self.reader.session.has_deleted(resource, id))

@@ -5,7 +5,7 @@ use tfplugin::Value;
 use super::Run;
 use crate::fault::Fault;
 use crate::inputs::Scene;
-use crate::mapping::{condition, is_zero, request, response, same, text, walk};
+use crate::mapping::{condition, is_zero, request, response, same, text, walk, without_unknowns};
 use crate::planning::due_steps;
 use crate::session::Freshness;
 use crate::spec::{Attribute, ID, Origin, PAUSED, Step};
@@ -59,7 +59,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn given_id(&self) -> String {
+    pub(super) fn given_id(&self) -> String {
         let id = self
             .resource
             .id_from
@@ -145,20 +145,7 @@ impl Run<'_> {
                 _ => is_zero(wanted),
             }
         };
-        let wanted: Value = self
-            .wanted
-            .entries()
-            .map(|(name, value)| {
-                (
-                    name,
-                    if value.is_unknown() {
-                        Value::Null
-                    } else {
-                        value.clone()
-                    },
-                )
-            })
-            .collect();
+        let wanted = without_unknowns(&self.wanted);
         let mut present = wanted.clone();
         for attribute in self
             .resource
