@@ -9,6 +9,12 @@ pub(super) fn listed(values: &[Value]) -> String {
     values.iter().map(text).collect::<Vec<_>>().join(", ")
 }
 
+/// The place of a name in a list, whatever its case.
+pub(super) fn position(name: &str, names: &Value) -> Option<usize> {
+    let mut names = names.items().iter();
+    names.position(|one| text(one).eq_ignore_ascii_case(name))
+}
+
 /// The first that the API offers.
 pub fn first(offered: Input) -> Outcome {
     match offered.value()?.items().first() {
@@ -45,12 +51,7 @@ pub fn look_up(key: Input, keys: Input, values: Input) -> Outcome {
     if wanted.is_empty() {
         return Ok(Value::Null);
     }
-    match keys
-        .value()?
-        .items()
-        .iter()
-        .position(|one| text(one).eq_ignore_ascii_case(&wanted))
-    {
+    match position(&wanted, &keys.value()?) {
         Some(position) => Ok(values
             .value()?
             .items()
@@ -112,14 +113,8 @@ pub fn set_or_unset(value: Input) -> Outcome {
 /// Whether the value moves to an earlier place in `ranking`. One that is not ranked does not.
 pub fn lower(value: Input, ranking: Input) -> Outcome {
     let (new, old, ranking) = (value.text()?, text(&value.prior()?), ranking.value()?);
-    let rank = |name: &str| {
-        ranking
-            .items()
-            .iter()
-            .position(|one| text(one).eq_ignore_ascii_case(name))
-    };
-    Ok(rank(&new)
-        .zip(rank(&old))
+    Ok(position(&new, &ranking)
+        .zip(position(&old, &ranking))
         .is_some_and(|(new, old)| new < old)
         .into())
 }

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tfplugin::Value;
 
-use super::choices::refuse_unless_among;
+use super::choices::{position, refuse_unless_among};
 use crate::inputs::{Input, Outcome, Verdict};
 use crate::mapping::{response, text};
 
@@ -157,13 +157,7 @@ pub fn copies_source(
             text(original.get("database_plan")).to_lowercase(),
             plans.value()?,
         );
-        let rank = |name: &str| {
-            plans
-                .items()
-                .iter()
-                .position(|one| text(one).eq_ignore_ascii_case(name))
-        };
-        if rank(&plan.text()?) < rank(&copied) {
+        if position(&plan.text()?, &plans) < position(&copied, &plans) {
             let detail = format!(
                 "A restored database starts on its source's plan, and can only grow. Set `plan` to {copied:?} or larger."
             );
