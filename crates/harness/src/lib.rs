@@ -26,7 +26,7 @@ use sha2::{Digest, Sha256};
 pub use cli::{CLI_VARIABLE, Cli, Feature, Flavour};
 pub use output::Output;
 pub use peers::{PEERS_VARIABLE, Peers};
-pub use plan::{Action, Plan};
+pub use plan::{Action, Plan, unpack_plan};
 pub use platform::Platform;
 pub use plugin::{Plugin, REGISTRY_HOSTS};
 pub use process::Running;

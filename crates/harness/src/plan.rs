@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Deref;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -51,18 +52,8 @@ impl<'a> Plan<'a> {
         self.project.run(&["apply", &self.file])
     }
 
-    /// Everything in the saved file, which is a zip archive, as text to search for secrets.
     pub fn unpacked(&self) -> String {
-        let unpack = || -> anyhow::Result<Vec<u8>> {
-            let mut archive =
-                zip::ZipArchive::new(File::open(self.project.dir().join(&self.file))?)?;
-            let mut bytes = Vec::new();
-            for index in 0..archive.len() {
-                archive.by_index(index)?.read_to_end(&mut bytes)?;
-            }
-            Ok(bytes)
-        };
-        String::from_utf8_lossy(&unpack().expect("a saved plan")).into_owned()
+        unpack_plan(&self.project.dir().join(&self.file))
     }
 
     /// The whole of `show -json`.
@@ -172,4 +163,17 @@ fn any_true(value: &Value) -> bool {
         Value::Object(fields) => fields.values().any(any_true),
         _ => value == true,
     }
+}
+
+/// Everything in a saved plan, which is a zip archive, as text to search for secrets.
+pub fn unpack_plan(file: &Path) -> String {
+    let unpack = || -> anyhow::Result<Vec<u8>> {
+        let mut archive = zip::ZipArchive::new(File::open(file)?)?;
+        let mut bytes = Vec::new();
+        for index in 0..archive.len() {
+            archive.by_index(index)?.read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    };
+    String::from_utf8_lossy(&unpack().expect("a saved plan")).into_owned()
 }

@@ -5,10 +5,9 @@ mod functions;
 mod stored;
 mod write_only;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 
-use harness::Project;
+use harness::{Project, unpack_plan};
 use serde_json::Value;
 
 /// Searches the state, its backup and every member of every saved plan.
@@ -16,8 +15,7 @@ use serde_json::Value;
 pub fn assert_never_saved(project: &Project, secrets: &[&str]) {
     let saved = saved_files(project);
     assert!(!saved.is_empty(), "there is neither a state nor a plan");
-    for (name, bytes) in saved {
-        let content = String::from_utf8_lossy(&bytes);
+    for (name, content) in saved {
         for secret in secrets {
             // JSON escapes line breaks, so a PEM file is found only by one of its lines.
             let line = secret.lines().max_by_key(|line| line.len());
@@ -27,19 +25,14 @@ pub fn assert_never_saved(project: &Project, secrets: &[&str]) {
     }
 }
 
-fn saved_files(project: &Project) -> Vec<(String, Vec<u8>)> {
+fn saved_files(project: &Project) -> Vec<(String, String)> {
     let mut saved = Vec::new();
     for entry in fs::read_dir(project.dir()).unwrap().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.contains(".tfstate") {
-            saved.push((name, fs::read(entry.path()).unwrap()));
+            saved.push((name, fs::read_to_string(entry.path()).unwrap()));
         } else if name.ends_with(".tfplan") {
-            let mut archive = zip::ZipArchive::new(File::open(entry.path()).unwrap()).unwrap();
-            for index in 0..archive.len() {
-                let (mut member, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
-                member.read_to_end(&mut bytes).unwrap();
-                saved.push((format!("{} in {name}", member.name()), bytes));
-            }
+            saved.push((name, unpack_plan(&entry.path())));
         }
     }
     saved
