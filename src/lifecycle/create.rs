@@ -13,6 +13,17 @@ use crate::spec::{Attribute, ID, Origin, PAUSED, Step};
 impl Run<'_> {
     pub(super) async fn create(&mut self) -> Result<(), Fault> {
         self.choose_initial_values().await?;
+        if self.resource.adopt.is_some() {
+            // Identical creates share a place, so `create_once` leaves it before any wait.
+            return self.make().await;
+        }
+        let mut last_made = self.occupy_place().await?;
+        let outcome = self.make().await;
+        self.note_if_made(&mut last_made);
+        outcome
+    }
+
+    async fn make(&mut self) -> Result<(), Fault> {
         let Some(step) = condition::first_step(self.resource.create, &self.wanted) else {
             return self.create_by_updating().await;
         };

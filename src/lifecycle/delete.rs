@@ -3,12 +3,12 @@
 use tfplugin::Value;
 
 use super::Run;
-use super::send::may_send_again;
+use super::send::Attempts;
 use super::watch::{Backoff, GRACE};
 use crate::fault::Fault;
 use crate::mapping::response::status;
 use crate::planning::protection;
-use crate::spec::Step;
+use crate::spec::{Duplicates, Step};
 
 const ALREADY_DELETING: [&str; 1] = ["already being deleted"];
 
@@ -17,6 +17,21 @@ impl Run<'_> {
         if let Some(refusal) = protection::refusal_at_apply(self.resource, self.prior) {
             return Err(refusal.into());
         }
+        let adopt = self.resource.adopt.as_ref();
+        let last_made = match adopt.map(|adopt| adopt.duplicates) {
+            Some(Duplicates::Possible) => None,
+            _ => Some(self.occupy_place().await?),
+        };
+        if last_made.as_deref() == Some(&Some(self.id())) {
+            tracing::info!("keeping {}: this apply has made it anew", self.mention());
+        } else {
+            self.tear_down().await?;
+        }
+        self.state = Value::Null;
+        Ok(())
+    }
+
+    async fn tear_down(&mut self) -> Result<(), Fault> {
         let takes_time = self
             .resource
             .status
@@ -32,13 +47,9 @@ impl Run<'_> {
         self.reader.session.note_deleted(self.resource, &self.id());
         if takes_time && (!is_under_way || self.object.is_some()) {
             self.await_gone().await?;
-            if let Some(adopt) = &self.resource.adopt {
-                self.reader.session.note_vacated(self.quest_name(adopt));
-            }
+            self.reader.session.note_vacated(self.place());
         }
-        self.leave_others().await?;
-        self.state = Value::Null;
-        Ok(())
+        self.leave_others().await
     }
 
     async fn is_gone_or_going(&mut self) -> Result<bool, Fault> {
@@ -58,9 +69,8 @@ impl Run<'_> {
     }
 
     async fn remove(&mut self, step: &'static Step) -> Result<(), Fault> {
-        let (mut attempts, mut backoff) = (0, Backoff::default());
+        let (mut attempts, mut backoff) = (Attempts::default(), Backoff::default());
         loop {
-            attempts += 1;
             let error = match self.send(step).await {
                 Ok(answer) => return self.keep_from(step, &answer),
                 Err(fault) if fault.is_not_found() => {
@@ -97,7 +107,7 @@ impl Run<'_> {
                     .object
                     .as_ref()
                     .is_some_and(|object| !self.is_settled(object));
-            if !(is_busy || error.may_have_run()) || !may_send_again(&error, attempts) {
+            if !(is_busy || error.may_have_run()) || !attempts.try_again_after(&error) {
                 return Err(error.into());
             }
             if is_busy {

@@ -3,7 +3,7 @@
 use tfplugin::Value;
 
 use super::Run;
-use super::send::may_send_again;
+use super::send::Attempts;
 use super::watch::Backoff;
 use crate::api::Request;
 use crate::fault::Fault;
@@ -70,9 +70,8 @@ impl Run<'_> {
             })
             .await?;
         let _turn = self.turn_of(joins.resource, id).await?;
-        let (mut attempts, mut backoff) = (0, Backoff::default());
+        let (mut attempts, mut backoff) = (Attempts::default(), Backoff::default());
         loop {
-            attempts += 1;
             let written = match other.peek(&stub).await {
                 Ok(None) if is_joining => {
                     return Err(Fault::Because(format!(
@@ -104,7 +103,7 @@ impl Run<'_> {
             };
             match written {
                 Err(Fault::Api(error))
-                    if error.may_have_run() && may_send_again(&error, attempts) =>
+                    if error.may_have_run() && attempts.try_again_after(&error) =>
                 {
                     self.reader.sleep(backoff.next()).await?
                 }

@@ -8,11 +8,12 @@ mod delete;
 mod job;
 mod membership;
 pub mod payload;
+mod place;
 mod send;
 mod step;
 mod watch;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use tfplugin::{ApplyRequest, ApplyResponse, Diagnostic, Diagnostics, Path, Progress, Value};
 use tokio::time::Instant;
 
@@ -27,6 +28,9 @@ use crate::reading::refresh::remember_secrets;
 use crate::spec::{ID, PROTECTION, Resource, Source, Step, TIMEOUTS};
 
 const TAINTED: &str = "\n\nIt is in state as tainted:";
+
+/// An object's times and the `Date` header are cut to seconds, and may come from different machines.
+const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(2);
 
 /// One create, update, delete or action in progress.
 struct Run<'a> {
@@ -99,6 +103,12 @@ pub async fn create_temporary(reader: Reader<'_>, request: &ApplyRequest) -> App
             .truncate(diagnostic.detail.find(TAINTED).unwrap_or(usize::MAX));
     }
     response
+}
+
+/// Whether a time that the API shows is surely from before a request was sent.
+fn predates(time: &Value, sent_at: Timestamp) -> bool {
+    let time = time.as_str().and_then(|time| time.parse().ok());
+    time.is_some_and(|time| sent_at.duration_since(time) > CLOCK_TOLERANCE)
 }
 
 impl<'a> Run<'a> {

@@ -2,24 +2,21 @@
 
 use std::io;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use reqwest::Body;
 use sha2::{Digest, Sha256};
 use tfplugin::{Diagnostic, Path, Value};
 use tokio_util::io::ReaderStream;
 
-use super::Run;
-use super::send::may_send_again;
+use super::send::Attempts;
 use super::watch::Backoff;
+use super::{Run, predates};
 use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::mapping::{text, walk};
 use crate::spec::{Payload, Resource, Step};
 
 const CHUNK: usize = 256 * 1024;
-
-/// The storage's clock may differ from the API's.
-const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(2);
 
 /// Plans the size and the digest, so that changed bytes show as a change.
 pub async fn plan(resource: &Resource, planned: &mut Value, prior: &Value) -> Option<Diagnostic> {
@@ -109,10 +106,7 @@ pub fn not_shown(
         .payload
         .as_ref()
         .filter(|payload| written.contains(&payload.digest))?;
-    let modified = text(shown.get(payload.modified)).parse::<Timestamp>().ok();
-    let is_old = modified
-        .zip(sent_at)
-        .is_some_and(|(modified, sent)| sent.duration_since(modified) > CLOCK_TOLERANCE);
+    let is_old = sent_at.is_some_and(|sent_at| predates(shown.get(payload.modified), sent_at));
     (is_old || shown.get(payload.size) != wanted.get(payload.size)).then_some(payload.digest)
 }
 
@@ -140,9 +134,8 @@ impl Run<'_> {
         let length = size.as_i64().unwrap_or_default().unsigned_abs();
         self.wanted.set(payload.size, size);
         self.wanted.set(payload.digest, digest);
-        let (mut attempts, mut backoff) = (0, Backoff::default());
+        let (mut attempts, mut backoff) = (Attempts::default(), Backoff::default());
         loop {
-            attempts += 1;
             let answer = self.send_freely(step).await?;
             self.keep_from(step, &answer)?;
             let (url, media_type) = (
@@ -176,7 +169,7 @@ impl Run<'_> {
             match fault {
                 Fault::Api(error)
                     if error.kind != crate::api::ErrorKind::Refused
-                        && may_send_again(&error, attempts) =>
+                        && attempts.try_again_after(&error) =>
                 {
                     self.reader.sleep(backoff.next()).await?
                 }

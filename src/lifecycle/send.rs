@@ -27,13 +27,23 @@ const ATTEMPTS: u32 = 4;
 /// The gateway's 503 is most likely its rate limiter, which alone must not fail a run.
 const ATTEMPTS_THROUGH_LIMITER: u32 = 24;
 
-pub fn may_send_again(error: &ApiError, attempts: u32) -> bool {
-    attempts
-        < if error.kind == ErrorKind::Gateway {
-            ATTEMPTS_THROUGH_LIMITER
-        } else {
-            ATTEMPTS
+/// Counts the failed attempts at one write.
+#[derive(Default)]
+pub struct Attempts(u32);
+
+impl Attempts {
+    /// Counts a failure, and tells whether an attempt is left.
+    pub fn try_again_after(&mut self, error: &ApiError) -> bool {
+        self.0 += 1;
+        match error.kind {
+            ErrorKind::Gateway => self.0 < ATTEMPTS_THROUGH_LIMITER,
+            _ => self.0 < ATTEMPTS,
         }
+    }
+
+    pub fn is_repeat(&self) -> bool {
+        self.0 > 0
+    }
 }
 
 impl Run<'_> {

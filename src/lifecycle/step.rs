@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tfplugin::Value;
 
-use super::send::may_send_again;
+use super::send::Attempts;
 use super::watch::GRACE;
 use super::{Run, payload};
 use crate::api::ApiError;
@@ -83,12 +83,11 @@ impl Run<'_> {
 
     /// For a write that changes nothing which outlasts it, and whose answer is needed.
     pub(super) async fn send_freely(&mut self, step: &'static Step) -> Result<Value, Fault> {
-        let mut attempts = 0;
+        let mut attempts = Attempts::default();
         loop {
-            attempts += 1;
             match self.send(step).await {
                 Err(Fault::Api(error))
-                    if error.may_have_run() && may_send_again(&error, attempts) =>
+                    if error.may_have_run() && attempts.try_again_after(&error) =>
                 {
                     self.reader.sleep(BEFORE_READING_BACK).await?;
                 }
@@ -113,18 +112,17 @@ impl Run<'_> {
         step: &'static Step,
         attributes: &[&str],
     ) -> Result<Option<Value>, Fault> {
-        let mut attempts = 0;
+        let mut attempts = Attempts::default();
         loop {
-            attempts += 1;
             let error = match self.send(step).await {
                 Ok(answer) => return Ok(Some(answer)),
                 // A refusal of a repeat may only mean that the first attempt landed late.
-                Err(Fault::Api(error)) if error.may_have_run() || attempts > 1 => error,
+                Err(Fault::Api(error)) if error.may_have_run() || attempts.is_repeat() => error,
                 Err(fault) => return Err(fault),
             };
             match self.has_landed(step, attributes).await {
                 Ok(true) => return Ok(None),
-                Ok(false) if error.may_have_run() && may_send_again(&error, attempts) => {}
+                Ok(false) if error.may_have_run() && attempts.try_again_after(&error) => {}
                 Ok(false) => return Err(error.into()),
                 Err(fault) => return Err(unconfirmed(&error, &fault)),
             }

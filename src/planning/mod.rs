@@ -3,6 +3,7 @@
 mod proposal;
 pub mod protection;
 mod rules;
+mod shared_object;
 pub mod validate;
 
 pub use proposal::with_defaults;
@@ -16,6 +17,7 @@ use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::identify::refuse_platform_object;
 use crate::reading::refresh::{forget_credentials, remember_secrets};
+use crate::session::Fate;
 use crate::spec::{Attribute, Check, Mode, Origin, PAUSED, Replace, Resource, Step};
 
 struct Planner<'a> {
@@ -38,6 +40,7 @@ pub async fn plan(
         return PlanResponse {
             planned_private: request.prior_private.clone(),
             diagnostics: protection::refusal(resource, prior, "destroy")
+                .or_else(|| shared_object::warning(reader.as_ref(), prior, Fate::Destroyed))
                 .into_iter()
                 .collect(),
             ..PlanResponse::default()
@@ -63,6 +66,13 @@ pub async fn plan(
         diagnostics,
     };
     let replacing = planner.review(&private, store_credentials).await;
+    let fate = if replacing.is_empty() {
+        Fate::Kept
+    } else {
+        Fate::Destroyed
+    };
+    let sharing = shared_object::warning(planner.reader.as_ref(), prior, fate);
+    planner.diagnostics.extend(sharing);
     private.protected = protection::is_on(prior);
     PlanResponse {
         requires_replace: replacing

@@ -3,7 +3,7 @@
 mod locks;
 mod shared_reads;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use jiff::Timestamp;
@@ -23,6 +23,13 @@ pub struct Preferences {
     pub refresh_credentials: bool,
 }
 
+/// What a plan does with the object of one resource.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Kept,
+    Destroyed,
+}
+
 pub struct Session {
     pub client: Client,
     /// The email address of the account's owner, which is all that identifies an account.
@@ -32,13 +39,15 @@ pub struct Session {
     pub reads: SharedReads,
     /// One write at a time for each object.
     pub writes: Locks<()>,
-    /// One create at a time for each set of `adopt_by` values, with the id that the last one made.
-    pub creates: Locks<Option<String>>,
+    /// One create or delete at a time in each place, with the id of the last object made there.
+    pub places: Locks<Option<String>>,
     /// Objects that a create of this process owns, or that it deleted: neither can be adopted.
     accounted: Mutex<HashSet<(&'static str, String)>>,
     deleted: Mutex<HashSet<(&'static str, String)>>,
-    /// The `adopt_by` values of deleted objects whose teardown takes time.
+    /// The places of deleted objects whose teardown takes time.
     vacated: Mutex<HashSet<String>>,
+    /// By import id, the fate that was planned first.
+    fates: Mutex<HashMap<(&'static str, String), Fate>>,
 }
 
 impl Session {
@@ -55,10 +64,11 @@ impl Session {
             stop,
             reads: SharedReads::default(),
             writes: Locks::default(),
-            creates: Locks::default(),
+            places: Locks::default(),
             accounted: Mutex::default(),
             deleted: Mutex::default(),
             vacated: Mutex::default(),
+            fates: Mutex::default(),
         }
     }
 
@@ -84,12 +94,18 @@ impl Session {
         lock(&self.deleted).contains(&(resource.name, id.to_owned()))
     }
 
-    pub fn note_vacated(&self, name: String) {
-        lock(&self.vacated).insert(name);
+    pub fn note_vacated(&self, place: String) {
+        lock(&self.vacated).insert(place);
     }
 
-    pub fn has_vacated(&self, name: &str) -> bool {
-        lock(&self.vacated).contains(name)
+    pub fn has_vacated(&self, place: &str) -> bool {
+        lock(&self.vacated).contains(place)
+    }
+
+    /// Tells whether another resource has planned the other fate for this object.
+    pub fn note_fate(&self, resource: &Resource, import_id: &str, fate: Fate) -> bool {
+        let object = (resource.name, import_id.to_owned());
+        *lock(&self.fates).entry(object).or_insert(fate) != fate
     }
 
     /// To another account's token everything looks deleted, so "gone" then proves nothing.

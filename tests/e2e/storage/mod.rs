@@ -2,6 +2,7 @@
 
 mod objects;
 mod settings;
+mod successors;
 
 use cloider_sandbox::Readings;
 use harness::Project;

@@ -1,0 +1,61 @@
+//! Refuses a create whose object exists already.
+
+use tfplugin::Value;
+
+use super::Quest;
+use crate::fault::Fault;
+use crate::lifecycle::Run;
+use crate::mapping::{self, merged};
+
+impl Run<'_> {
+    /// Two resources must never own one object, whatever the API would make of the request.
+    pub(super) async fn refuse_duplicate(
+        &self,
+        quest: &Quest,
+        last_made: Option<&str>,
+    ) -> Result<(), Fault> {
+        let resource = self.resource;
+        let is_twin = |object: &Value| {
+            resource.exists(object)
+                && self.agrees(object, quest.adopt.by, self.scene())
+                && !resource.is_deleting(object)
+                && !resource.is_platform_owned(&self.shown(object))
+        };
+        let listed = quest
+            .before
+            .iter()
+            .flat_map(|before| before.items(quest.list.path).unwrap_or_default());
+        let listed = listed
+            .filter(|object| is_twin(object))
+            .map(|object| resource.id_of(object));
+        let given = resource.id_from.map(|_| self.given_id());
+        let suspects: Vec<_> = listed
+            .chain(last_made.map(str::to_owned))
+            .filter(|id| !self.reader.session.has_deleted(resource, id))
+            .collect();
+        for id in given.into_iter().chain(suspects) {
+            let values = merged(&self.wanted, &resource.stub(&id));
+            if self
+                .reader
+                .peek(&values)
+                .await?
+                .is_some_and(|object| is_twin(&object))
+            {
+                return Err(self.exists_already(&values));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn exists_already(&self, values: &Value) -> Fault {
+        let id = mapping::import_id(self.resource, values);
+        let detail = format!(
+            "If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
+             If this is its replacement, turn off `create_before_destroy`."
+        );
+        Fault::said(
+            format!("Can't create {}: it already exists", self.mention()),
+            detail,
+        )
+    }
+}
