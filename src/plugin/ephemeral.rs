@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use tfplugin::{ApplyRequest, Diagnostics, OpenEphemeralResponse, PlanRequest, Value};
+use tokio_util::sync::CancellationToken;
 
 use crate::mapping::{self, literal};
 use crate::reading::Reader;
@@ -12,14 +13,14 @@ use crate::session::Session;
 use crate::spec::{Role, View};
 use crate::{lifecycle, lock, planning};
 
-/// After an interrupt, a credential is still worth a short wait to revoke.
-const REVOKE_WHEN_STOPPED: Duration = Duration::from_secs(10);
+/// After an interrupt, a revocation has this long to be sent. Its answer is then awaited.
+const REVOKE_WHEN_STOPPED: Duration = Duration::from_millis(500);
 
 /// Terraform kills a provider two seconds after asking it to end.
 const REVOKE_AT_EXIT: Duration = Duration::from_millis(1500);
 
 /// The objects that were created at open and not yet deleted. Terraform skips the close when a
-/// resource that uses one fails.
+/// resource that uses one fails, and a close may fail itself.
 #[derive(Clone, Default)]
 pub struct Temporaries(Arc<Mutex<Vec<Temporary>>>);
 
@@ -121,19 +122,17 @@ pub async fn close(session: &Session, view: &View, private: &[u8]) -> Diagnostic
         return Diagnostics::default();
     }
     let mut reader = Reader::new(session, view.resource);
-    if session.stop.is_cancelled() {
-        reader = reader.unstoppable(REVOKE_WHEN_STOPPED);
-    }
-    let deleted = reader
-        .bounded(lifecycle::apply(reader.clone(), &request))
-        .await;
-    let left_behind = |fault: crate::fault::Fault| {
-        fault
-            .during(format!(
-                "Can't revoke {}",
-                view.resource.mention(&request.prior_state)
-            ))
-            .into()
+    let late_stop = CancellationToken::new();
+    reader.stop = late_stop.clone();
+    let mut deletion = Box::pin(lifecycle::apply(reader, &request));
+    let grace = async {
+        session.stop.cancelled().await;
+        tokio::time::sleep(REVOKE_WHEN_STOPPED).await;
     };
-    deleted.map_or_else(left_behind, |deleted| deleted.diagnostics)
+    tokio::select! {
+        biased;
+        deleted = &mut deletion => return deleted.diagnostics,
+        () = grace => late_stop.cancel(),
+    }
+    deletion.await.diagnostics
 }

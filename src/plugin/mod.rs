@@ -230,8 +230,11 @@ impl Provider for Cloider {
 
     async fn close_ephemeral(&self, request: EphemeralRequest) -> Diagnostics {
         let (session, view) = or_respond!(self.connect(Kind::Ephemeral, &request.type_name));
-        self.temporaries.forget(view, &request.private);
-        ephemeral::close(&session, view, &request.private).await
+        let diagnostics = ephemeral::close(&session, view, &request.private).await;
+        if !diagnostics.has_error() {
+            self.temporaries.forget(view, &request.private);
+        }
+        diagnostics
     }
 
     async fn list(&self, request: ListRequest) -> ListResponse {
