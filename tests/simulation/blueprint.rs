@@ -64,6 +64,30 @@ impl Blueprint {
         self.wanted.retain(|_, _| rng.u8(..5) > 0);
     }
 
+    /// Gives a resource a new address with no `moved` block, so that one apply destroys and
+    /// creates it.
+    pub fn move_one(&mut self) {
+        if let Some(old) = self.rng.choice(self.wanted.keys()).cloned() {
+            let (new, roll) = (format!("{old}-moved"), self.roll(&old));
+            self.rolls.insert(new.clone(), roll);
+            let ty = self.wanted.remove(&old).unwrap();
+            self.add(&new, ty);
+        }
+    }
+
+    /// Makes siblings trade names, as a reordered list under `count` does. The API would refuse
+    /// that of objects that are renamed in place, so it is only for those whose name is their id.
+    pub fn swap_siblings(&mut self) {
+        if let [(one, ty), (other, other_ty)] = &Vec::from_iter(self.wanted.clone())[..]
+            && ty.name == other_ty.name
+            && ty.resource().id_from.is_some()
+        {
+            let rolls = [self.roll(other), self.roll(one)];
+            self.rolls
+                .extend([one.clone(), other.clone()].into_iter().zip(rolls));
+        }
+    }
+
     pub fn render(&mut self) -> Configuration {
         let mut configuration = Configuration::new();
         for (address, ty) in self.wanted.clone() {

@@ -145,13 +145,17 @@ pub static TYPES: &[Type] = &[
     },
 ];
 
-/// The provider's side of each resource type, by its name without the prefix.
-static DESCRIBED: LazyLock<BTreeMap<&str, (&View, Block)>> = LazyLock::new(|| {
-    let provider = Cloider::new(Surroundings {
+fn unconfigured() -> Cloider {
+    Cloider::new(Surroundings {
         environment: Environment::default(),
         wire: None,
         jitter_seed: 0,
-    });
+    })
+}
+
+/// The provider's side of each resource type, by its name without the prefix.
+static DESCRIBED: LazyLock<BTreeMap<&str, (&View, Block)>> = LazyLock::new(|| {
+    let provider = unconfigured();
     let describe = |view: &'static View| {
         let schema = provider.schema(Kind::Resource, view.type_name).unwrap();
         (view.resource.name, (view, schema.block))
@@ -188,6 +192,17 @@ impl Type {
 
     pub fn block(&self) -> &'static Block {
         &DESCRIBED[self.name].1
+    }
+
+    /// The schema of the ephemeral resource that makes one for the length of a run.
+    pub fn temporary_block(&self) -> Option<Block> {
+        let view = View::all()
+            .find(|view| view.role == Role::Temporary && view.resource.name == self.name)?;
+        Some(
+            unconfigured()
+                .schema(Kind::Ephemeral, view.type_name)?
+                .block,
+        )
     }
 
     pub fn parent(&self) -> Option<&'static Self> {

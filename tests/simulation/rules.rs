@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::catalog::Type;
 use super::inventory::{Inventory, Object};
 use super::network::Write;
-use super::terraform::{Configuration, Run, State};
+use super::terraform::{Action, Configuration, Run, State, without_remark};
 
 const STOP_LIMIT: Duration = Duration::from_secs(2);
 
@@ -22,6 +22,8 @@ pub enum Rule {
     NothingForeignTouched,
     /// Nothing that still exists left the state.
     NothingForgotten,
+    /// What was created is there at the end, and no destroy took what another resource keeps.
+    NothingKeptDeleted,
     /// Without faults, repeated applies reach an empty plan.
     Converges,
     StopsPromptly,
@@ -63,6 +65,7 @@ impl Evidence<'_> {
     pub fn judge(&self) -> Verdict<BTreeSet<Object>> {
         self.nothing_foreign_touched()?;
         self.nothing_duplicated()?;
+        self.nothing_kept_deleted()?;
         let tracked = Object::all_of(self.after);
         let untracked = self
             .existing
@@ -123,8 +126,49 @@ impl Evidence<'_> {
                     .broken(format!("{} made both {first} and {second}", caller.address));
             }
         }
-        if Object::all_of(self.after).len() < self.after.len() {
-            return Rule::NothingDuplicated.broken("two resources hold one object".to_owned());
+        for address in &self.run.created {
+            let new = &self.after[address];
+            // Where the user chooses the id, a successor has that of the object it follows.
+            let is_rival = |other: &str| {
+                other != address && !(self.is_leaving(other) && new.ty.resource().id_from.is_some())
+            };
+            let mut holders = holders(self.after, Object::of(new));
+            if let Some(other) = holders.find(|other| is_rival(other)) {
+                return Rule::NothingDuplicated
+                    .broken(format!("{address} and {other} hold one object"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the object at this address after the run is still to be destroyed.
+    fn is_leaving(&self, address: &str) -> bool {
+        !self.configuration.contains_key(address)
+            || self.run.actions.get(address) == Some(&Action::Replace)
+                && !self.run.created.contains(address)
+    }
+
+    fn nothing_kept_deleted(&self) -> Verdict {
+        let is_announced = self
+            .run
+            .diagnostics
+            .iter()
+            .any(|(_, said)| said.summary.ends_with("which another resource keeps"));
+        for (address, instance) in self.after {
+            let object = Object::of(instance);
+            if instance.is_tainted
+                || self.is_leaving(address)
+                || self.existing.contains_key(&object)
+            {
+                continue;
+            }
+            let mut holders = holders(self.before, object.clone());
+            if self.run.created.contains(address)
+                || !is_announced && holders.any(|other| self.run.destroyed.contains(other))
+            {
+                return Rule::NothingKeptDeleted
+                    .broken(format!("{address} holds {object}, which is gone"));
+            }
         }
         Ok(())
     }
@@ -142,18 +186,15 @@ impl Evidence<'_> {
             };
             write.caller.is_creating && write.caller.ty.name == ty.name && wrote_it
         };
-        let former = self
-            .before
-            .iter()
-            .find(|(_, instance)| Object::of(instance) == *object);
+        let former = holders(self.before, object.clone()).next();
         match (self.writes.iter().find(made_it), former) {
             (Some(write), _) if self.is_reported(&write.caller.address, object) => Ok(()),
-            (None, Some((address, _)))
+            (None, Some(address))
                 if ty.resource().delete.is_empty() && self.run.destroyed.contains(address) =>
             {
                 Ok(())
             }
-            (None, Some((address, _))) => Rule::NothingForgotten
+            (None, Some(address)) => Rule::NothingForgotten
                 .broken(format!("{address} left the state, but {object} exists")),
             (None, None) if self.excused.contains(object) => Ok(()),
             _ => Rule::NothingLost
@@ -168,7 +209,7 @@ impl Evidence<'_> {
         let Some(adopt) = &Type::named(object.ty).resource().adopt else {
             return errors.next().is_some();
         };
-        let arguments = &self.configuration[address].arguments;
+        let arguments = &self.configuration[without_remark(address)].arguments;
         let clue = |name: &&str| {
             format!(
                 "{name} = {}",
@@ -181,9 +222,17 @@ impl Evidence<'_> {
         errors.any(|(_, said)| {
             let says = |text: &str| said.detail.contains(text);
             says(&object.id)
+                || said.summary.contains(&object.id)
                 || says("look in the dashboard") && adopt.by.iter().all(|name| says(&clue(name)))
         })
     }
+}
+
+fn holders(state: &State, object: Object) -> impl Iterator<Item = &String> {
+    let holding = state
+        .iter()
+        .filter(move |(_, one)| Object::of(one) == object);
+    holding.map(|(address, _)| address)
 }
 
 /// Call as soon as the run has ended.

@@ -115,6 +115,23 @@ fn taking_a_failed_read_for_a_deletion_is_caught() {
 }
 
 #[test]
+fn deleting_what_was_just_written_is_caught() {
+    assert_caught(Rule::NothingKeptDeleted, |world| {
+        meddle(world, |network, sandbox, request| {
+            let path = request.url().path().replacen("/api", "", 1);
+            async move {
+                let answer = network.send(request).await;
+                if path.ends_with("/policy") {
+                    sandbox.call("DELETE", &path, Json::Null);
+                }
+                answer
+            }
+            .boxed()
+        });
+    });
+}
+
+#[test]
 fn updates_that_never_land_are_caught() {
     assert_caught(Rule::Converges, |world| {
         meddle(world, |network, _, request| match *request.method() {

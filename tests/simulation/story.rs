@@ -13,6 +13,7 @@ use super::catalog::Type;
 use super::inventory::Object;
 use super::network::Hazards;
 use super::rules::Verdict;
+use super::terraform::Options;
 use super::world::World;
 
 pub struct Story {
@@ -51,6 +52,7 @@ impl Story {
                 self.between_applies().await;
             }
             self.world.terraform.configuration = self.blueprint.render();
+            self.world.terraform.options = self.choose_options();
             self.describe();
             self.invite_stranger().await;
             self.make_trouble();
@@ -68,7 +70,23 @@ impl Story {
         self.rng.u8(..count) == 0
     }
 
+    fn choose_options(&mut self) -> Options {
+        let (configuration, rng) = (&self.world.terraform.configuration, &mut self.rng);
+        let mut pick = |chance: u8, is_fit: fn(&Type) -> bool| {
+            let fit = configuration.iter().filter(|(_, one)| is_fit(one.ty));
+            let picked = fit.filter(|_| rng.u8(..chance) == 0);
+            picked.map(|(address, _)| address.clone()).collect()
+        };
+        Options {
+            replace: pick(8, |_| true),
+            ephemeral_twins: pick(3, |ty| ty.temporary_block().is_some()),
+            create_before_destroy: rng.u8(..3) == 0,
+        }
+    }
+
     fn describe(&self) {
+        self.world
+            .trace(|| format!("{:?}", self.world.terraform.options));
         for (address, declaration) in &self.world.terraform.configuration {
             self.world
                 .trace(|| format!("{address} = {}", declaration.arguments));
@@ -78,6 +96,11 @@ impl Story {
     async fn between_applies(&mut self) {
         self.world.delete_strays().await;
         self.blueprint.edit();
+        match self.rng.u8(..8) {
+            0 => self.blueprint.move_one(),
+            1 | 2 => self.blueprint.swap_siblings(),
+            _ => {}
+        }
         if self.one_in(8)
             && let Some(object) = self.rng.choice(Object::all_of(&self.world.terraform.state))
         {

@@ -14,7 +14,7 @@ use super::catalog::Type;
 use super::inventory::{self, Inventory, Object};
 use super::network::{LATEST_EFFECT, Network};
 use super::rules::{self, Evidence, Rule, Verdict};
-use super::terraform::{Configuration, Declaration, Run, State, Tampering, Terraform};
+use super::terraform::{Configuration, Declaration, Options, Run, State, Tampering, Terraform};
 
 /// Long enough for every list to catch up, and for `created_at` to tell old from new.
 pub const A_WHILE: Duration = Duration::from_secs(30);
@@ -200,6 +200,7 @@ fn terraform(sandbox: &Sandbox, network: &Network, jitter_seed: u64) -> Terrafor
     let environment = Environment::default().with("CLOIDER_API_URL", "http://127.0.0.1/api");
     Terraform {
         configuration: Configuration::new(),
+        options: Options::default(),
         state: State::new(),
         environment: environment.with("CLOIDER_TOKEN", sandbox.token()),
         wire: Arc::new(network.clone()),

@@ -87,3 +87,31 @@ async fn what_an_interrupted_create_made_survives_a_lagging_list() {
         assert!(world.strays.is_empty());
     }
 }
+
+fn ephemeral_key() -> World {
+    let mut world = world();
+    let arguments = json!({ "label": "deploy", "all_buckets": true });
+    world.declare(IT, "bucket_key", arguments);
+    world.terraform.options.ephemeral_twins = [IT.to_owned()].into();
+    world
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_ephemeral_key_is_revoked_whenever_the_interrupt_comes() {
+    for moment in (0..2000).step_by(50).map(Duration::from_millis) {
+        let mut world = ephemeral_key();
+        let run = world.try_apply(Some(moment)).await.unwrap();
+        assert!(world.strays.is_empty(), "at {moment:?}: {run}");
+        assert_eq!(world.count("bucket_key"), world.terraform.state.len());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_revocation_that_must_wait_is_given_up_and_names_the_key() {
+    let mut world = ephemeral_key();
+    let refusal = Fault::status(429).header("retry-after", "60");
+    world.inject(refusal.on("deleteBucketKey"));
+    let run = world.try_apply(Some(seconds(10))).await.unwrap();
+    let left = world.strays.first().expect("the key is still there");
+    assert!(run.to_string().contains(&left.id), "{run}");
+}

@@ -1,7 +1,7 @@
 //! The walk over a plan's graph.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -11,16 +11,10 @@ use tfplugin::plan::check_applied;
 use tfplugin::{ApplyRequest, PlanResponse, Provider, Value};
 use tokio::time::{Instant, sleep};
 
+use super::graph::Node;
 use super::plan::{Change, Changes, evaluate};
 use super::{Action, CALLER, Caller, Instance, PARALLELISM, Phase, State};
 use crate::simulation::catalog::Type;
-
-/// A replacement has one node of each kind.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Node<'a> {
-    Destroy(&'a str),
-    Write(&'a str),
-}
 
 impl Phase<'_> {
     pub(super) async fn apply(
@@ -54,52 +48,6 @@ impl Phase<'_> {
         }
     }
 
-    /// Each node, with those that must succeed before it.
-    fn graph<'a>(
-        &self,
-        state: &State,
-        changes: &'a Changes,
-    ) -> BTreeMap<Node<'a>, BTreeSet<Node<'a>>> {
-        let mut nodes = Vec::new();
-        for (address, Change { action, .. }) in changes {
-            nodes.extend(
-                matches!(action, Action::Destroy | Action::Replace)
-                    .then_some(Node::Destroy(address)),
-            );
-            nodes.extend((*action != Action::Destroy).then_some(Node::Write(address)));
-        }
-        let used = |user: &str, other: &str| {
-            state
-                .get(user)
-                .is_some_and(|user| user.dependencies.contains(other))
-        };
-        let needs = |node: Node, other: Node| match (node, other) {
-            (Node::Destroy(own), Node::Destroy(other)) => used(other, own),
-            (Node::Destroy(_), Node::Write(_)) => false,
-            (Node::Write(own), Node::Destroy(other)) => {
-                own == other || used(other, own) || used(own, other)
-            }
-            (Node::Write(own), Node::Write(other)) => self.all_dependencies(own).contains(other),
-        };
-        let before = |node| {
-            nodes
-                .iter()
-                .copied()
-                .filter(|other| needs(node, *other))
-                .collect()
-        };
-        nodes.iter().map(|node| (*node, before(*node))).collect()
-    }
-
-    fn all_dependencies(&self, address: &str) -> BTreeSet<String> {
-        let direct = self.terraform.configuration[address].dependencies();
-        let indirect: Vec<_> = direct
-            .iter()
-            .flat_map(|one| self.all_dependencies(one))
-            .collect();
-        direct.into_iter().chain(indirect).collect()
-    }
-
     async fn visit<'a>(
         &self,
         node: Node<'a>,
@@ -108,9 +56,26 @@ impl Phase<'_> {
     ) -> Option<Node<'a>> {
         match node {
             Node::Destroy(address) => self.destroy(address, &changes[address], state).await?,
+            Node::Write(address) if self.deposes(&changes[address]) => {
+                self.write_successor(address, &changes[address], state)
+                    .await?
+            }
             Node::Write(address) => self.write(address, &changes[address], state).await?,
+            Node::Ephemeral(address) => self.open_and_close(address, state).await?,
         }
         Some(node)
+    }
+
+    fn deposes(&self, change: &Change) -> bool {
+        self.terraform.options.create_before_destroy && change.action == Action::Replace
+    }
+
+    /// Where this run keeps an object that it deposes.
+    fn deposed(&self, address: &str) -> String {
+        (1..)
+            .map(|count| format!("{address} (deposed {count})"))
+            .find(|deposed| !self.terraform.state.contains_key(deposed))
+            .unwrap()
     }
 
     async fn destroy(&self, address: &str, change: &Change, state: &RefCell<State>) -> Option<()> {
@@ -118,11 +83,34 @@ impl Phase<'_> {
             planned_private: change.plan.planned_private.clone(),
             ..PlanResponse::default()
         };
-        let ty = state.borrow()[address].ty;
-        self.call_apply(address, ty, plan, Value::Null, state)
+        let place = match self.deposes(change) {
+            true => self.deposed(address),
+            false => address.to_owned(),
+        };
+        let ty = state.borrow()[&place].ty;
+        self.call_apply(&place, ty, plan, Value::Null, state)
             .await?;
         self.run.borrow_mut().destroyed.insert(address.to_owned());
         Some(())
+    }
+
+    /// Deposes the old object, and restores it if the create returns no new one.
+    async fn write_successor(
+        &self,
+        address: &str,
+        change: &Change,
+        state: &RefCell<State>,
+    ) -> Option<()> {
+        let shift = |from: &str, to: &str| {
+            let instance = state.borrow_mut().remove(from).unwrap();
+            state.borrow_mut().insert(to.to_owned(), instance);
+        };
+        shift(address, &self.deposed(address));
+        let outcome = self.write(address, change, state).await;
+        if !state.borrow().contains_key(address) {
+            shift(&self.deposed(address), address);
+        }
+        outcome
     }
 
     /// Plans again, now that every reference is known, and applies that.
@@ -201,6 +189,8 @@ impl Phase<'_> {
                 },
             };
             state.borrow_mut().insert(address.to_owned(), instance);
+            let mut run = self.run.borrow_mut();
+            run.created.extend(is_creating.then(|| address.to_owned()));
         } else if outcome.is_some() {
             state.borrow_mut().remove(address);
         }

@@ -2,6 +2,8 @@
 
 mod apply;
 mod configuration;
+mod ephemeral;
+mod graph;
 mod plan;
 
 use std::cell::RefCell;
@@ -35,8 +37,12 @@ pub struct Caller {
     pub is_creating: bool,
 }
 
-/// By address.
+/// By address, which for a deposed object or an ephemeral twin has a remark after a space.
 pub type State = BTreeMap<String, Instance>;
+
+pub fn without_remark(address: &str) -> &str {
+    address.split(' ').next().unwrap()
+}
 
 #[derive(Clone)]
 pub struct Instance {
@@ -60,6 +66,9 @@ pub enum Action {
 #[derive(Default)]
 pub struct Run {
     pub actions: BTreeMap<String, Action>,
+    /// Where a create returned an object, tainted or not.
+    pub created: BTreeSet<String>,
+    /// By their addresses before the run.
     pub destroyed: BTreeSet<String>,
     /// Each with the address that it is about.
     pub diagnostics: Vec<(String, Diagnostic)>,
@@ -105,8 +114,20 @@ impl Tampering {
     };
 }
 
+/// How the user runs the next apply.
+#[derive(Debug, Default)]
+pub struct Options {
+    /// As `-replace`.
+    pub replace: BTreeSet<String>,
+    /// For every resource, since Terraform spreads it to all dependencies.
+    pub create_before_destroy: bool,
+    /// These resources have an ephemeral twin, with the same arguments.
+    pub ephemeral_twins: BTreeSet<String>,
+}
+
 pub struct Terraform {
     pub configuration: Configuration,
+    pub options: Options,
     pub state: State,
     pub environment: Environment,
     pub wire: Arc<dyn Wire>,
@@ -126,6 +147,7 @@ impl Terraform {
                 self.state = phase.apply(self.state.clone(), &changes, interrupt).await;
             }
         }
+        self.options = Options::default();
         run.into_inner()
     }
 

@@ -119,11 +119,12 @@ impl Phase<'_> {
     ) -> Option<Option<Change>> {
         let sound = instance.filter(|instance| !instance.is_tainted);
         let mut plan = self.call_plan(address, ty, prior(sound, config)).await?;
+        let is_forced = self.terraform.options.replace.contains(address);
         let action = match sound {
             None if instance.is_some() => Action::Replace,
             None => Action::Create,
-            Some(sound) if sound.values == plan.planned_state => return Some(None),
-            Some(_) if plan.requires_replace.is_empty() => Action::Update,
+            Some(sound) if !is_forced && sound.values == plan.planned_state => return Some(None),
+            Some(_) if !is_forced && plan.requires_replace.is_empty() => Action::Update,
             Some(_) => {
                 let second = PlanRequest {
                     prior_private: plan.planned_private,
