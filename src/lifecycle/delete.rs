@@ -123,7 +123,7 @@ impl Run<'_> {
             .as_ref()
             .map_or("", |words| words.failed);
         let (mut watch, mut has_begun) = (self.watch(), false);
-        while let Some(object) = self.poll(&mut watch).await? {
+        while let Some(object) = self.poll_until_gone(&mut watch).await? {
             has_begun |= self.resource.is_deleting(&object);
             // Until the teardown shows, Failed may be the status from before the delete.
             if status(&object) == failed && (has_begun || watch.elapsed() > GRACE * 2) {

@@ -35,6 +35,7 @@ pub struct Watch {
     due: Instant,
     backoff: Backoff,
     has_seen_it: bool,
+    list_lags: bool,
 }
 
 impl Watch {
@@ -65,6 +66,7 @@ impl Run<'_> {
             due: Instant::now(),
             backoff: Backoff::default(),
             has_seen_it: false,
+            list_lags: false,
         }
     }
 
@@ -106,6 +108,26 @@ impl Run<'_> {
                 watch.has_seen_it || self.resource.get.is_some() && watch.elapsed() > INTERVAL;
             if can_tell && matches!(self.reader.peek(&self.wanted).await, Ok(None)) {
                 return Err(self.vanished());
+            }
+        }
+    }
+
+    /// The next look, or `None` once the object is gone. A list that has never shown it may lag
+    /// behind its creation, so from then on only its own GET counts.
+    pub(super) async fn poll_until_gone(
+        &mut self,
+        watch: &mut Watch,
+    ) -> Result<Option<Value>, Fault> {
+        loop {
+            let object = self.poll(watch).await?;
+            watch.has_seen_it |= object.is_some() && !watch.list_lags;
+            if watch.has_seen_it || self.resource.get.is_none() {
+                return Ok(object);
+            }
+            watch.list_lags = true;
+            match self.reader.peek(&self.wanted).await {
+                Err(Fault::Api(error)) => self.last_poll_error = Some(error),
+                seen => return seen,
             }
         }
     }

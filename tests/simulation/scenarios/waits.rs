@@ -132,3 +132,18 @@ async fn a_list_that_lags_does_not_drop_what_was_just_created() {
         assert_eq!(world.id(), id, "{}", ty.name);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_list_that_never_showed_an_object_does_not_end_the_wait_for_its_deletion() {
+    let mut world = world();
+    world
+        .sandbox
+        .configure(|config| config.list_lag = seconds(20));
+    world.declare(IT, "bucket", json!({ "name": "files" }));
+    world.try_apply(Some(seconds(7))).await.unwrap();
+    assert!(world.it().is_tainted);
+    world.remove();
+    world.succeed().await;
+    assert!(world.sandbox.count("deleteBucket") > 0);
+    assert_eq!((world.count("bucket"), world.has_it()), (0, false));
+}
