@@ -1,11 +1,14 @@
 //! Refuses a create whose object exists already.
 
+use jiff::Timestamp;
 use tfplugin::Value;
 
 use super::Quest;
+use super::search::is_older;
 use crate::fault::Fault;
 use crate::lifecycle::Run;
-use crate::mapping::{self, merged};
+use crate::mapping::{self, merged, text, walk};
+use crate::spec::Duplicates;
 
 impl Run<'_> {
     /// Two resources must never own one object, whatever the API would make of the request.
@@ -41,16 +44,43 @@ impl Run<'_> {
                 .await?
                 .is_some_and(|object| is_twin(&object))
             {
-                return Err(self.exists_already(&values));
+                return Err(self.exists_already(&id, ""));
             }
         }
         Ok(())
     }
 
-    pub(super) fn exists_already(&self, values: &Value) -> Fault {
-        let id = mapping::import_id(self.resource, values);
+    /// The API may answer a duplicate with the object that it had, even if no list showed that yet.
+    pub(super) fn refuse_earlier_object(
+        &self,
+        quest: &Quest,
+        id: &str,
+        answer: &Value,
+    ) -> Result<(), Fault> {
+        let object = walk(answer, quest.step.object.unwrap_or_default());
+        let was_made_before =
+            |time: Option<Timestamp>| time.is_some_and(|time| is_older(&object, time));
+        if !was_made_before(quest.since().or(self.sent_at)) {
+            return Ok(());
+        }
+        match quest.duplicates {
+            Duplicates::Returned => Err(self.exists_already(id, "")),
+            // Its own two times must agree, so that a wrong clock cannot disown a new object.
+            Duplicates::Refused if was_made_before(text(object.get("updated_at")).parse().ok()) => {
+                let cause = "No list showed it yet, so the request has overwritten its values. ";
+                Err(self.exists_already(id, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn exists_already(&self, id: &str, cause: &str) -> Fault {
+        let id = mapping::import_id(
+            self.resource,
+            &merged(&self.wanted, &self.resource.stub(id)),
+        );
         let detail = format!(
-            "If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
+            "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
              If this is its replacement, turn off `create_before_destroy`."
         );
         Fault::said(

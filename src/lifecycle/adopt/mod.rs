@@ -10,13 +10,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use self::search::is_older;
 use super::Run;
 use super::send::Attempts;
 use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
-use crate::mapping::{condition, merged, walk};
+use crate::mapping::{condition, walk};
 use crate::session::{Freshness, Reading};
 use crate::spec::{Adopt, Duplicates, Endpoint, Step};
 
@@ -170,12 +169,7 @@ impl Run<'_> {
     }
 
     fn accept(&mut self, quest: &Quest, id: &str, answer: Value) -> Result<Value, Fault> {
-        let since = quest.since().or(self.sent_at);
-        if quest.duplicates == Duplicates::Returned
-            && since.is_some_and(|since| is_older(&answer, since))
-        {
-            return Err(self.exists_already(&merged(&self.wanted, &self.resource.stub(id))));
-        }
+        self.refuse_earlier_object(quest, id, &answer)?;
         self.enter_state(id);
         // Without a GET of its own, nothing else could tell a lagging list from a deletion.
         self.private.unlisted_since = self.sent_at.filter(|_| self.resource.get.is_none());

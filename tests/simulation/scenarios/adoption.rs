@@ -259,3 +259,19 @@ async fn a_created_object_stays_in_state_when_every_later_read_fails() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_record_that_a_lagging_list_hid_and_the_create_overwrote_is_not_taken() {
+    let mut world = about_to_create(Type::named("dns_record")).await;
+    world.sandbox.configure(|config| {
+        config.list_lag = seconds(20);
+        config.readings.duplicate_dns_overwrites = true;
+    });
+    world.succeed().await;
+    sleep(seconds(5)).await;
+    let arguments = world.terraform.configuration[IT].arguments.clone();
+    world.declare("twin", "dns_record", arguments);
+    let run = world.fail("has overwritten its values").await;
+    assert!(run.to_string().contains(&world.id()), "{run}");
+    assert!(!world.terraform.state.contains_key("twin"));
+}
