@@ -181,7 +181,7 @@ impl Evidence<'_> {
                 Some(_) => write.created.as_ref() == Some(&object.id),
                 None => {
                     write.path.contains(&object.parent)
-                        && !self.after.contains_key(&write.caller.address)
+                        && !self.run.created.contains(&write.caller.address)
                 }
             };
             write.caller.is_creating && write.caller.ty.name == ty.name && wrote_it

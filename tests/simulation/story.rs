@@ -145,12 +145,29 @@ impl Story {
             };
             (rng.f64() < chance).then(|| fault(&mut rng, request))
         });
+        let intrusion = if self.could_intruder_be_identical() {
+            0.0
+        } else {
+            0.15
+        };
         self.world.network.traffic().hazards = Some(Hazards {
             rng: self.rng.fork(),
             no_connection: reads / 4.0,
             late_create: writes / 5.0,
-            intrusion: 0.15,
+            intrusion,
         });
+    }
+
+    /// A stranger's key differs from the user's in `read_only` alone. If one of the user's does too,
+    /// the two are identical, and nothing could tell them apart.
+    fn could_intruder_be_identical(&self) -> bool {
+        let declared = || self.world.terraform.configuration.values();
+        declared().any(|one| {
+            declared().any(|other| {
+                one.ty.name == other.ty.name
+                    && one.arguments["read_only"] != other.arguments["read_only"]
+            })
+        })
     }
 }
 

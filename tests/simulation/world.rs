@@ -141,7 +141,9 @@ impl World {
         );
         stranger.apply(None).await;
         self.network.traffic().writes.clear();
-        self.foreign.extend(Object::all_of(&stranger.state));
+        // Where the name is the id, a new object is to Terraform the one that its state names.
+        let (made, held) = (Object::all_of(&stranger.state), Object::all_of(state));
+        self.foreign.extend(made.difference(&held).cloned());
         sleep(A_WHILE).await;
     }
 
