@@ -13,8 +13,11 @@ use super::catalog::Type;
 use super::inventory::Object;
 use super::network::Hazards;
 use super::rules::Verdict;
-use super::terraform::Options;
+use super::terraform::{Options, Terraform};
 use super::world::World;
+
+/// The provider's tolerance for clocks, and the second that the `Date` header cuts off.
+const TELLS_OLD_FROM_NEW: Duration = Duration::from_secs(3);
 
 pub struct Story {
     pub world: World,
@@ -54,6 +57,7 @@ impl Story {
             self.world.terraform.configuration = self.blueprint.render();
             self.world.terraform.options = self.choose_options();
             self.describe();
+            self.let_predecessors_age().await;
             self.invite_stranger().await;
             self.make_trouble();
             let interrupt = self
@@ -81,6 +85,23 @@ impl Story {
             replace: pick(8, |_| true),
             ephemeral_twins: pick(3, |ty| ty.temporary_block().is_some()),
             create_before_destroy: rng.u8(..3) == 0,
+        }
+    }
+
+    /// The provider cannot tell the object of a lost create from an identical one that no list
+    /// shows yet, unless that is older.
+    async fn let_predecessors_age(&self) {
+        let Terraform {
+            configuration,
+            options,
+            state,
+            ..
+        } = &self.world.terraform;
+        let has_moved = state
+            .keys()
+            .any(|address| !configuration.contains_key(address));
+        if options.create_before_destroy || has_moved {
+            sleep(TELLS_OLD_FROM_NEW).await;
         }
     }
 

@@ -10,8 +10,9 @@ use super::Quest;
 use crate::fault::Fault;
 use crate::inputs::Scene;
 use crate::lifecycle::{Run, predates};
-use crate::mapping::{condition, response, same};
+use crate::mapping::{condition, merged, response, same};
 use crate::reading::Reader;
+use crate::session::Reading;
 use crate::spec::Origin;
 
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -51,8 +52,8 @@ impl Run<'_> {
             };
             polled = true;
             watch.took(reading.tick, reading.received);
-            match reading.items(quest.list.path) {
-                Ok(objects) if self.adopt_from(quest, objects)? => return Ok(true),
+            match self.finds_in(&self.reader, quest, &reading).await {
+                Ok(found) if self.adopt(quest, &found)? => return Ok(true),
                 Ok(_) if is_last => return Ok(false),
                 _ => {}
             }
@@ -62,22 +63,43 @@ impl Run<'_> {
     async fn look_one_last_time(&mut self, quest: &Quest, ending: &Fault) -> Result<bool, Fault> {
         let reader: Reader = self.reader.unstoppable(LAST_LOOK);
         if let Ok(reading) = reader.fetch(quest.list, &self.wanted, reader.fresh()).await
-            && let Ok(objects) = reading.items(quest.list.path)
-            && self.adopt_from(quest, objects)?
+            && let Ok(found) = self.finds_in(&reader, quest, &reading).await
+            && self.adopt(quest, &found)?
         {
             return Ok(true);
         }
         Err(self.lost(quest, Some(ending)))
     }
 
-    fn adopt_from(&mut self, quest: &Quest, objects: &[Value]) -> Result<bool, Fault> {
+    /// The candidates in a list, which may lag, less those that their own GET shows to be deleted.
+    async fn finds_in(
+        &self,
+        reader: &Reader<'_>,
+        quest: &Quest,
+        list: &Reading,
+    ) -> Result<Vec<String>, Fault> {
+        let resource = self.resource;
+        let mut found = Vec::new();
+        for id in self.candidates(quest, list.items(quest.list.path)?) {
+            let is_deleted = resource.get.is_some() && {
+                let seen = reader
+                    .peek(&merged(&self.wanted, &resource.stub(&id)))
+                    .await;
+                seen.is_ok_and(|seen| seen.is_none_or(|object| resource.is_deleting(&object)))
+            };
+            found.extend((!is_deleted).then_some(id));
+        }
+        Ok(found)
+    }
+
+    fn adopt(&mut self, quest: &Quest, found: &[String]) -> Result<bool, Fault> {
         let noun = self.resource.noun;
         let answer = quest
             .doubt
             .as_ref()
             .map(|(_, error)| error.to_string())
             .unwrap_or_default();
-        match &self.candidates(quest, objects)[..] {
+        match found {
             [] => Ok(false),
             [id] => {
                 self.enter_state(id);

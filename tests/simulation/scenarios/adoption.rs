@@ -275,3 +275,18 @@ async fn a_record_that_a_lagging_list_hid_and_the_create_overwrote_is_not_taken(
     assert!(run.to_string().contains(&world.id()), "{run}");
     assert!(!world.terraform.state.contains_key("twin"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_deleted_object_that_a_lagging_list_still_shows_is_not_adopted() {
+    let mut world = about_to_create(Type::named("domain")).await;
+    world
+        .sandbox
+        .configure(|config| config.list_lag = seconds(1));
+    world.succeed().await;
+    sleep(Duration::from_millis(500)).await;
+    world.terraform.options.replace = [IT.to_owned()].into();
+    world.strike_create(&Fault::status(502).before());
+    let run = world.succeed().await;
+    assert!(!run.to_string().contains("Adopted"), "{run}");
+    assert_eq!(world.count("domain"), 1);
+}

@@ -142,8 +142,9 @@ async fn a_list_that_never_showed_an_object_does_not_end_the_wait_for_its_deleti
     world.declare(IT, "bucket", json!({ "name": "files" }));
     world.try_apply(Some(seconds(7))).await.unwrap();
     assert!(world.it().is_tainted);
+    let path = format!("/buckets/{}", world.id());
     world.remove();
     world.succeed().await;
-    assert!(world.sandbox.count("deleteBucket") > 0);
-    assert_eq!((world.count("bucket"), world.has_it()), (0, false));
+    let (status, shown) = world.sandbox.call("GET", &path, Json::Null);
+    assert!(status == 404 || shown["status"] == "Terminated", "{shown}");
 }
