@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use cloider_sandbox::Sandbox;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value as Json;
 
 use super::catalog::{TYPES, Type};
@@ -83,14 +84,14 @@ pub fn take(sandbox: &Sandbox, types: &BTreeSet<&str>) -> Inventory {
             None => vec![String::new()],
         };
         for parent in parents {
-            inventory.extend(shown(sandbox, ty, &parent));
+            inventory.extend(shown(sandbox, ty, &parent, ""));
         }
     }
     inventory
 }
 
-fn shown(sandbox: &Sandbox, ty: &'static Type, parent: &str) -> Inventory {
-    let path = ty.shown_by.replace("{}", parent);
+fn shown(sandbox: &Sandbox, ty: &'static Type, parent: &str, query: &str) -> Inventory {
+    let path = ty.shown_by.replace("{}", parent) + query;
     let (status, mut answer) = sandbox.call("GET", &path, Json::Null);
     // A parent that is not ready shows no parts, and has none.
     if [400, 409].contains(&status) && answer.to_string().contains("ready") {
@@ -102,6 +103,11 @@ fn shown(sandbox: &Sandbox, ty: &'static Type, parent: &str) -> Inventory {
         parent: parent.to_owned(),
         id,
     };
+    let mut in_folders = Inventory::new();
+    for folder in answer["folders"].as_array().into_iter().flatten() {
+        let prefix = utf8_percent_encode(folder["prefix"].as_str().unwrap(), NON_ALPHANUMERIC);
+        in_folders.extend(shown(sandbox, ty, parent, &format!("?prefix={prefix}")));
+    }
     let mut found = match answer.pointer_mut(ty.list).unwrap().take() {
         Json::Array(items) => items
             .into_iter()
@@ -110,6 +116,7 @@ fn shown(sandbox: &Sandbox, ty: &'static Type, parent: &str) -> Inventory {
         setting => Inventory::from([(object(parent.to_owned()), setting)]),
     };
     found.retain(|_, fields| (ty.counts)(fields) && fields["status"] != "Terminating");
+    found.extend(in_folders);
     found
 }
 
