@@ -163,9 +163,10 @@ impl Evidence<'_> {
                 continue;
             }
             let mut holders = holders(self.before, object.clone());
-            if self.run.created.contains(address)
-                || !is_announced && holders.any(|other| self.run.destroyed.contains(other))
-            {
+            // A destroy that only forgets cannot be the cause.
+            let was_deleted = !instance.ty.resource().delete.is_empty()
+                && holders.any(|other| self.run.destroyed.contains(other));
+            if self.run.created.contains(address) || was_deleted && !is_announced {
                 return Rule::NothingKeptDeleted
                     .broken(format!("{address} holds {object}, which is gone"));
             }

@@ -150,9 +150,7 @@ impl World {
     /// Deletes, in the dashboard, what errors have told the user to look for.
     pub async fn delete_strays(&mut self) {
         if self.strays.iter().any(|stray| stray.is_whole()) {
-            sleep(A_WHILE).await;
-            self.strays.retain(|stray| !stray.delete(&self.sandbox));
-            sleep(A_WHILE).await;
+            delete_all(&mut self.strays, &self.sandbox).await;
         }
     }
 
@@ -162,9 +160,7 @@ impl World {
         self.sandbox
             .configure(|config| config.list_lag = Duration::ZERO);
         if !self.foreign.is_empty() {
-            sleep(A_WHILE).await;
-            self.foreign.retain(|object| !object.delete(&self.sandbox));
-            sleep(A_WHILE).await;
+            delete_all(&mut self.foreign, &self.sandbox).await;
         }
         self.delete_strays().await;
         let mut run = Run::default();
@@ -194,6 +190,17 @@ impl World {
                 .get_mut(address)
                 .unwrap()
                 .arguments["paused"] = json!(false);
+        }
+    }
+}
+
+/// Leaves those that could not be deleted. A parent is busy for a moment after each.
+async fn delete_all(objects: &mut BTreeSet<Object>, sandbox: &Sandbox) {
+    sleep(A_WHILE).await;
+    for object in objects.clone() {
+        if object.delete(sandbox) {
+            objects.remove(&object);
+            sleep(A_WHILE).await;
         }
     }
 }
