@@ -49,6 +49,10 @@ impl Resource {
             .is_some_and(|status| status.deleting == response::status(object))
     }
 
+    pub fn is_gone_or_going(&self, seen: Option<&Value>) -> bool {
+        seen.is_none_or(|object| self.is_deleting(object))
+    }
+
     pub fn id_of(&self, object: &Value) -> String {
         text(object.get(self.id_field.unwrap_or(ID)))
     }
@@ -194,7 +198,7 @@ impl Reader<'_> {
         };
         let (reader, stub) = (self.of(parent.resource), parent.resource.stub(&id));
         let located = reader.locate_parent(&stub).await;
-        located.is_ok_and(|object| object.is_none_or(|object| parent.resource.is_deleting(&object)))
+        located.is_ok_and(|seen| parent.resource.is_gone_or_going(seen.as_ref()))
     }
 
     /// A parent has no parent, a list and a GET of its own.

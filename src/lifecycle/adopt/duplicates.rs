@@ -7,7 +7,7 @@ use super::Quest;
 use super::search::is_older;
 use crate::fault::Fault;
 use crate::lifecycle::Run;
-use crate::mapping::{self, merged, text, walk};
+use crate::mapping::{self, text, walk};
 use crate::spec::Duplicates;
 
 impl Run<'_> {
@@ -37,7 +37,7 @@ impl Run<'_> {
             .filter(|id| !self.reader.session.has_deleted(resource, id))
             .collect();
         for id in given.into_iter().chain(suspects) {
-            let values = merged(&self.wanted, &resource.stub(&id));
+            let values = self.wanted_with_id(&id);
             if self
                 .reader
                 .peek(&values)
@@ -75,10 +75,7 @@ impl Run<'_> {
     }
 
     fn exists_already(&self, id: &str, cause: &str) -> Fault {
-        let id = mapping::import_id(
-            self.resource,
-            &merged(&self.wanted, &self.resource.stub(id)),
-        );
+        let id = mapping::import_id(self.resource, &self.wanted_with_id(id));
         let detail = format!(
             "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
              If this is its replacement, turn off `create_before_destroy`."

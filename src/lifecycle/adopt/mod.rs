@@ -15,7 +15,7 @@ use super::send::Attempts;
 use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
-use crate::mapping::{condition, walk};
+use crate::mapping::{condition, merged, walk};
 use crate::session::{Freshness, Reading};
 use crate::spec::{Adopt, Duplicates, Endpoint, Step};
 
@@ -158,6 +158,11 @@ impl Run<'_> {
                 other => return other,
             }
         }
+    }
+
+    /// The values that address an object in the same parent.
+    fn wanted_with_id(&self, id: &str) -> Value {
+        merged(&self.wanted, &self.resource.stub(id))
     }
 
     fn id_in(&self, step: &Step, answer: &Value) -> Option<String> {

@@ -10,7 +10,7 @@ use super::Quest;
 use crate::fault::Fault;
 use crate::inputs::Scene;
 use crate::lifecycle::{Run, predates};
-use crate::mapping::{condition, merged, response, same};
+use crate::mapping::{condition, response, same};
 use crate::reading::Reader;
 use crate::session::Reading;
 use crate::spec::Origin;
@@ -82,10 +82,8 @@ impl Run<'_> {
         let mut found = Vec::new();
         for id in self.candidates(quest, list.items(quest.list.path)?) {
             let is_deleted = resource.get.is_some() && {
-                let seen = reader
-                    .peek(&merged(&self.wanted, &resource.stub(&id)))
-                    .await;
-                seen.is_ok_and(|seen| seen.is_none_or(|object| resource.is_deleting(&object)))
+                let seen = reader.peek(&self.wanted_with_id(&id)).await;
+                seen.is_ok_and(|seen| resource.is_gone_or_going(seen.as_ref()))
             };
             found.extend((!is_deleted).then_some(id));
         }
