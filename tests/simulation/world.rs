@@ -157,8 +157,7 @@ impl World {
     /// Ends all faults, frees the names that others hold, and applies until the plan is empty.
     pub async fn converge(&mut self) -> Verdict {
         self.calm();
-        self.sandbox
-            .configure(|config| config.list_lag = Duration::ZERO);
+        self.set_list_lag(Duration::ZERO);
         if !self.foreign.is_empty() {
             delete_all(&mut self.foreign, &self.sandbox).await;
         }
@@ -173,6 +172,10 @@ impl World {
             sleep(A_WHILE).await;
         }
         Rule::Converges.broken(format!("apply {MOST_APPLIES} without faults still {run}"))
+    }
+
+    pub fn set_list_lag(&self, lag: Duration) {
+        self.sandbox.configure(|config| config.list_lag = lag);
     }
 
     pub fn calm(&self) {

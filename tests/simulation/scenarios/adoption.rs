@@ -95,9 +95,7 @@ async fn a_pointer_record_is_not_sent_again() {
 async fn a_lagging_list_is_watched_until_it_shows_the_object() {
     for ty in adoptable_types() {
         let mut world = about_to_create(ty).await;
-        world
-            .sandbox
-            .configure(|config| config.list_lag = seconds(15));
+        world.set_list_lag(seconds(15));
         world.strike_create(&Fault::status(504).after());
         let run = world.apply().await;
         assert!(world.strays.is_empty() && world.has_it(), "{run}");
@@ -111,9 +109,7 @@ async fn a_name_that_turns_out_taken_is_looked_for_up_to_four_minutes() {
             about_to_create(Type::named("registry")).await,
             Instant::now(),
         );
-        world
-            .sandbox
-            .configure(|config| config.list_lag = seconds(lag));
+        world.set_list_lag(seconds(lag));
         world.strike_create(&Fault::status(502).after());
         let run = world.apply().await;
         assert_eq!(
@@ -143,9 +139,7 @@ async fn what_existed_before_is_never_adopted() {
 #[tokio::test(start_paused = true)]
 async fn an_older_twin_that_the_list_shows_late_is_not_adopted() {
     let mut world = cluster();
-    world
-        .sandbox
-        .configure(|config| config.list_lag = seconds(25));
+    world.set_list_lag(seconds(25));
     create_same_cluster(&world.sandbox);
     sleep(seconds(15)).await;
     world.types.insert("cluster");
@@ -184,9 +178,7 @@ async fn identical_creates_each_end_with_their_own_object() {
             world.terraform.configuration[IT].arguments.clone(),
         );
     }
-    world
-        .sandbox
-        .configure(|config| config.list_lag = seconds(3));
+    world.set_list_lag(seconds(3));
     world.inject(
         Fault::status(502)
             .after()
@@ -279,9 +271,7 @@ async fn a_record_that_a_lagging_list_hid_and_the_create_overwrote_is_not_taken(
 #[tokio::test(start_paused = true)]
 async fn a_deleted_object_that_a_lagging_list_still_shows_is_not_adopted() {
     let mut world = about_to_create(Type::named("domain")).await;
-    world
-        .sandbox
-        .configure(|config| config.list_lag = seconds(1));
+    world.set_list_lag(seconds(1));
     world.succeed().await;
     sleep(Duration::from_millis(500)).await;
     world.terraform.options.replace = [IT.to_owned()].into();

@@ -53,9 +53,7 @@ async fn an_interrupted_search_takes_one_last_look() {
 #[tokio::test(start_paused = true)]
 async fn an_interrupted_search_that_finds_nothing_says_what_to_check() {
     let mut world = database(json!({}));
-    world
-        .sandbox
-        .configure(|config| config.list_lag = seconds(15));
+    world.set_list_lag(seconds(15));
     world.strike_create(&Fault::status(502).after());
     let said = world.try_apply(Some(seconds(5))).await.unwrap().to_string();
     assert_eq!(world.strays.len(), 1);
@@ -78,9 +76,7 @@ async fn an_interrupted_update_records_the_steps_that_happened() {
 async fn what_an_interrupted_create_made_survives_a_lagging_list() {
     for ty in adoptable_types() {
         let mut world = about_to_create(ty).await;
-        world
-            .sandbox
-            .configure(|config| config.list_lag = seconds(15));
+        world.set_list_lag(seconds(15));
         world.try_apply(Some(seconds(3))).await.unwrap();
         assert!(world.has_it(), "{}", ty.name);
         world.succeed().await;

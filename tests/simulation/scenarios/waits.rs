@@ -123,9 +123,7 @@ async fn an_update_waits_for_a_settled_status() {
 async fn a_list_that_lags_does_not_drop_what_was_just_created() {
     for ty in adoptable_types() {
         let mut world = about_to_create(ty).await;
-        world
-            .sandbox
-            .configure(|config| config.list_lag = seconds(10));
+        world.set_list_lag(seconds(10));
         world.succeed().await;
         let id = world.id();
         world.succeed().await;
@@ -136,9 +134,7 @@ async fn a_list_that_lags_does_not_drop_what_was_just_created() {
 #[tokio::test(start_paused = true)]
 async fn a_list_that_never_showed_an_object_does_not_end_the_wait_for_its_deletion() {
     let mut world = world();
-    world
-        .sandbox
-        .configure(|config| config.list_lag = seconds(20));
+    world.set_list_lag(seconds(20));
     world.declare(IT, "bucket", json!({ "name": "files" }));
     world.try_apply(Some(seconds(7))).await.unwrap();
     assert!(world.it().is_tainted);
