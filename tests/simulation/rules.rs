@@ -126,8 +126,12 @@ impl Evidence<'_> {
                     .broken(format!("{} made both {first} and {second}", caller.address));
             }
         }
-        for address in &self.run.created {
-            let new = &self.after[address];
+        for (address, new) in self.after {
+            let old = self.before.get(address);
+            let has_new_id = old.is_some_and(|old| Object::of(old) != Object::of(new));
+            if !has_new_id && !self.run.created.contains(address) {
+                continue;
+            }
             // Where the user chooses the id, a successor has that of the object it follows.
             let is_rival = |other: &str| {
                 other != address && !(self.is_leaving(other) && new.ty.resource().id_from.is_some())
