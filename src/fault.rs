@@ -13,11 +13,11 @@ pub enum Fault {
     /// A cause in words, which the operation gives a summary.
     Because(String),
     /// Complete as it is.
-    Said(Box<Diagnostic>),
+    Diagnostic(Box<Diagnostic>),
 }
 
 impl Fault {
-    pub fn said(summary: impl Into<String>, detail: impl Into<String>) -> Self {
+    pub fn error(summary: impl Into<String>, detail: impl Into<String>) -> Self {
         Diagnostic::error(summary, detail).into()
     }
 
@@ -43,13 +43,13 @@ impl Fault {
             Self::Stopped => "The run was interrupted.".to_owned(),
             Self::TimedOut => "The provider gave up waiting at the time limit.".to_owned(),
             Self::Because(cause) => cause.clone(),
-            Self::Said(diagnostic) => diagnostic.detail.clone(),
+            Self::Diagnostic(diagnostic) => diagnostic.detail.clone(),
         }
     }
 
     pub fn during(self, summary: impl Into<String>) -> Diagnostic {
         match self {
-            Self::Said(diagnostic) => *diagnostic,
+            Self::Diagnostic(diagnostic) => *diagnostic,
             other => Diagnostic::error(summary, other.detail()),
         }
     }
@@ -63,7 +63,7 @@ impl From<ApiError> for Fault {
 
 impl From<Diagnostic> for Fault {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Said(Box::new(diagnostic))
+        Self::Diagnostic(Box::new(diagnostic))
     }
 }
 

@@ -6,9 +6,9 @@ use tfplugin::{ConfigureRequest, Diagnostics, Provider, Value};
 
 use crate::Cloider;
 use crate::fault::{Fault, or_report};
-use crate::mapping::import_id;
 use crate::reading::Reader;
 use crate::spec::{Role, View};
+use crate::values::import_id;
 
 /// The blocks for every resource type but those in `skip`. There are none beside an error.
 pub async fn blocks(provider: &Cloider, config: Value, skip: &[String]) -> (String, Diagnostics) {

@@ -4,10 +4,8 @@ pub mod api;
 pub mod credentials;
 mod fault;
 pub mod imports;
-pub mod inputs;
 pub mod install;
 mod lifecycle;
-pub mod mapping;
 pub mod named;
 mod planning;
 pub mod plugin;
@@ -17,6 +15,7 @@ pub mod redact;
 mod session;
 pub mod spec;
 pub mod transport;
+pub mod values;
 
 pub mod generated {
     include!(concat!(env!("OUT_DIR"), "/generated/mod.rs"));

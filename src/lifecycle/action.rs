@@ -4,9 +4,9 @@ use tfplugin::{Diagnostics, Progress, Value};
 
 use super::Run;
 use crate::fault::Fault;
-use crate::mapping::{condition, merged, parent_id, without_unknowns};
 use crate::planning::with_defaults;
 use crate::reading::Reader;
+use crate::values::{condition, merged, parent_id, without_unknowns};
 
 pub async fn invoke(reader: Reader<'_>, config: &Value, progress: Progress<'_>) -> Diagnostics {
     let wanted = without_unknowns(&with_defaults(reader.resource, config));

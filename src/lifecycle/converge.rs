@@ -7,22 +7,22 @@ use tfplugin::{Diagnostic, Value};
 use super::Run;
 use super::watch::{Backoff, GRACE};
 use crate::fault::Fault;
-use crate::mapping::{condition, response};
 use crate::planning::due_steps;
 use crate::reading::refresh::withheld_warning;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, PAUSED, Step};
+use crate::values::{condition, response};
 
 /// How long a read may go on showing the old value before the API is taken to have overruled it.
 const READ_BACK: Duration = Duration::from_secs(15);
 
 impl Run<'_> {
     pub(super) async fn update(&mut self) -> Result<(), Fault> {
-        let scene = self.scene();
+        let context = self.context();
         let is_remote = |one: &Attribute| {
-            matches!(one.origin, Origin::Paused | Origin::Joins(_)) && scene.changes(one)
+            matches!(one.origin, Origin::Paused | Origin::Joins(_)) && context.changes(one)
         };
-        if due_steps(scene, &self.private).is_empty()
+        if due_steps(context, &self.private).is_empty()
             && !self.resource.attributes.iter().any(is_remote)
         {
             self.private.unfinished.clear();
@@ -40,7 +40,7 @@ impl Run<'_> {
         }
         self.fill_from_object();
         self.join_others().await?;
-        let steps = due_steps(self.scene(), &self.private);
+        let steps = due_steps(self.context(), &self.private);
         self.private.refetch = self
             .resource
             .attributes
@@ -217,7 +217,7 @@ impl Run<'_> {
     }
 
     fn record_result(&mut self, values: &Value) {
-        let mut values = crate::mapping::without_unknowns(values);
+        let mut values = crate::values::without_unknowns(values);
         // Derived values must follow from the values that Terraform will store.
         for attribute in self
             .resource

@@ -4,11 +4,11 @@ use tfplugin::Value;
 
 use super::Run;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{condition, is_zero, request, response, same, text, walk, without_unknowns};
 use crate::planning::due_steps;
 use crate::session::Freshness;
 use crate::spec::{Attribute, ID, Origin, PAUSED, Step};
+use crate::values::inputs::Context;
+use crate::values::{condition, is_zero, request, response, same, text, walk, without_unknowns};
 
 impl Run<'_> {
     pub(super) async fn create(&mut self) -> Result<(), Fault> {
@@ -62,7 +62,7 @@ impl Run<'_> {
             if let Some(initial) = attribute.initial.as_ref().filter(|_| is_open) {
                 let value = self
                     .reader
-                    .require(self.scene(), |scene| scene.evaluate(initial))
+                    .require(self.context(), |context| context.evaluate(initial))
                     .await?;
                 self.wanted.set(attribute.name, value);
             }
@@ -74,7 +74,7 @@ impl Run<'_> {
         let id = self
             .resource
             .id_from
-            .and_then(|name| request::attribute(name, self.scene()).ok());
+            .and_then(|name| request::attribute(name, self.context()).ok());
         text(&id.unwrap_or_default())
     }
 
@@ -119,7 +119,8 @@ impl Run<'_> {
             .iter()
             .filter(|one| matches!(one.origin, Origin::CreateAnswer))
         {
-            let value = response::from_api(attribute, answer.unwrap_or(&Value::Null), self.scene());
+            let value =
+                response::from_api(attribute, answer.unwrap_or(&Value::Null), self.context());
             if value.is_null() && attribute.sensitive {
                 let (noun, name) = (self.resource.noun, attribute.name);
                 return Err(Fault::Because(format!(
@@ -151,7 +152,7 @@ impl Run<'_> {
                     attribute,
                     wanted,
                     shown.get(name),
-                    Scene::of(self.resource, &shown),
+                    Context::of(self.resource, &shown),
                 ),
                 _ => is_zero(wanted),
             }
@@ -167,7 +168,7 @@ impl Run<'_> {
             present.set(attribute.name, Value::Unknown);
         }
         due_steps(
-            Scene::of(self.resource, &wanted).changing(&present, self.config),
+            Context::of(self.resource, &wanted).changing(&present, self.config),
             &self.private,
         )
     }

@@ -6,9 +6,9 @@ use super::Run;
 use super::send::Attempts;
 use super::watch::{Backoff, GRACE};
 use crate::fault::Fault;
-use crate::mapping::response::status;
 use crate::planning::protection;
 use crate::spec::{Duplicates, Step};
+use crate::values::response::status;
 
 const ALREADY_DELETING: [&str; 1] = ["already being deleted"];
 

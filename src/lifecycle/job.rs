@@ -7,9 +7,9 @@ use tfplugin::Value;
 use super::Run;
 use super::watch::Watch;
 use crate::fault::Fault;
-use crate::mapping::{condition, response, text, walk};
 use crate::session::Pages;
 use crate::spec::{Job, Step};
+use crate::values::{condition, response, text, walk};
 
 /// How long to look for a job when the answer that would have named it was lost.
 const SEARCH: Duration = Duration::from_secs(10);
@@ -71,7 +71,7 @@ impl Run<'_> {
         let changed = self
             .resource
             .attributes_named(names)
-            .filter(|one| !self.prior.is_null() && self.scene().changes(one));
+            .filter(|one| !self.prior.is_null() && self.context().changes(one));
         let changed: Vec<_> = changed.map(|attribute| attribute.name).collect();
         for name in &changed {
             self.state.set(name, self.prior.get(name).clone());

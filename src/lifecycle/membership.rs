@@ -7,9 +7,9 @@ use super::send::Attempts;
 use super::watch::Backoff;
 use crate::api::Request;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{request, text, walk};
 use crate::spec::{Joins, Origin};
+use crate::values::inputs::Context;
+use crate::values::{request, text, walk};
 
 impl Run<'_> {
     pub(super) async fn join_others(&mut self) -> Result<(), Fault> {
@@ -61,12 +61,12 @@ impl Run<'_> {
     ) -> Result<(), Fault> {
         let entry = self
             .reader
-            .require(self.scene(), |scene| scene.derive(&joins.entry))
+            .require(self.context(), |context| context.derive(&joins.entry))
             .await?;
         let (other, stub) = (self.reader.of(joins.resource), joins.resource.stub(id));
         let parameters = other
-            .require(Scene::of(joins.resource, &stub), |scene| {
-                request::parameters(&joins.write, scene)
+            .require(Context::of(joins.resource, &stub), |context| {
+                request::parameters(&joins.write, context)
             })
             .await?;
         let _turn = self.turn_of(joins.resource, id).await?;

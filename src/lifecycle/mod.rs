@@ -19,13 +19,13 @@ use tokio::time::Instant;
 
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{self, duration, request, response, text, without_unknowns};
 use crate::planning::with_write_only;
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::refresh::remember_secrets;
 use crate::spec::{ID, PROTECTION, Resource, Source, Step, TIMEOUTS};
+use crate::values::inputs::Context;
+use crate::values::{self, duration, request, response, text, without_unknowns};
 
 const TAINTED: &str = "\n\nIt is in state as tainted:";
 
@@ -148,8 +148,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn scene(&self) -> Scene<'_> {
-        Scene::of(self.resource, &self.wanted).changing(self.prior, self.config)
+    fn context(&self) -> Context<'_> {
+        Context::of(self.resource, &self.wanted).changing(self.prior, self.config)
     }
 
     fn mention(&self) -> String {
@@ -242,7 +242,7 @@ impl<'a> Run<'a> {
             other => std::slice::from_ref(other),
         });
         let names: Vec<_> = sources
-            .filter_map(|source| request::source_attribute(source, self.scene()))
+            .filter_map(|source| request::source_attribute(source, self.context()))
             .map(|one| one.name)
             .collect();
         names
@@ -296,7 +296,7 @@ impl<'a> Run<'a> {
                 .get_or_insert_with(|| self.reader.session.account.clone());
         }
         ApplyResponse {
-            identity: mapping::identity(self.resource, &self.state),
+            identity: values::identity(self.resource, &self.state),
             private: if self.state.is_null() {
                 Vec::new()
             } else {

@@ -13,8 +13,8 @@ use super::watch::Backoff;
 use super::{Run, predates};
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::mapping::{text, walk};
 use crate::spec::{Payload, Resource, Step};
+use crate::values::{text, walk};
 
 const CHUNK: usize = 256 * 1024;
 

@@ -6,7 +6,7 @@ use tokio::sync::OwnedMutexGuard;
 
 use super::Run;
 use crate::fault::Fault;
-use crate::mapping::parent_id;
+use crate::values::parent_id;
 
 /// The id of the object that this process last made in a place.
 pub type LastMade = OwnedMutexGuard<Option<String>>;

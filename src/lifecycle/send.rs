@@ -10,9 +10,9 @@ use super::Run;
 use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind, Request};
 use crate::fault::Fault;
-use crate::mapping::{parent_id, request};
 use crate::spec::{Operation, Repeat, Resource, Step};
 use crate::transport::Scope;
+use crate::values::{parent_id, request};
 
 /// The API has no error codes, so these phrases are what marks a refusal as passing.
 const PASSING: [&str; 3] = [
@@ -85,17 +85,19 @@ impl Run<'_> {
             match self
                 .read_before_write(
                     self.reader
-                        .resolve(self.scene(), |scene| scene.check(check)),
+                        .resolve(self.context(), |context| context.check(check)),
                 )
                 .await
             {
-                Err(Fault::Said(said)) if !said.is_error() => self.diagnostics.push(*said),
+                Err(Fault::Diagnostic(diagnostic)) if !diagnostic.is_error() => {
+                    self.diagnostics.push(*diagnostic)
+                }
                 other => drop(other?),
             }
         }
         self.read_before_write(
             self.reader
-                .require(self.scene(), |scene| request::build(step, scene)),
+                .require(self.context(), |context| request::build(step, context)),
         )
         .await
     }

@@ -9,9 +9,9 @@ use super::watch::GRACE;
 use super::{Run, payload};
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{condition, is_zero, remember_secret, response, same, text, walk};
 use crate::spec::{Attribute, Origin, Step};
+use crate::values::inputs::Context;
+use crate::values::{condition, is_zero, remember_secret, response, same, text, walk};
 
 /// What the gateway gave up on may still be running.
 const BEFORE_READING_BACK: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ impl Run<'_> {
             let changed = self
                 .resource
                 .attributes_named(step.attributes)
-                .filter(|one| self.scene().changes(one));
+                .filter(|one| self.context().changes(one));
             let names: Vec<_> = changed
                 .filter(|one| !is_zero(self.wanted.get(one.name)) || !self.prior.is_null())
                 .map(|one| one.name)
@@ -148,7 +148,7 @@ impl Run<'_> {
             }
             let is_changed = |one: &Attribute| {
                 self.prior.is_null()
-                    || self.scene().changes(one)
+                    || self.context().changes(one)
                     || self.private.unfinished.contains(one.name)
             };
             let is_invisible = |one: &Attribute| {
@@ -203,7 +203,7 @@ impl Run<'_> {
                     attribute,
                     wanted,
                     values.get(name),
-                    Scene::of(self.resource, values),
+                    Context::of(self.resource, values),
                 )
         });
         differing.map(|attribute| attribute.name).collect()

@@ -8,8 +8,8 @@ use tokio::time::Instant;
 
 use super::Run;
 use crate::fault::Fault;
-use crate::mapping::response::status;
 use crate::session::Freshness;
+use crate::values::response::status;
 
 const FIRST_INTERVAL: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_secs(5);

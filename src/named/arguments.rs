@@ -1,7 +1,7 @@
 //! Checks of how arguments go together.
 
-use crate::inputs::{Input, Verdict};
-use crate::mapping::is_zero;
+use crate::values::inputs::{Input, Verdict};
+use crate::values::is_zero;
 
 const COMBINATION: &str = "Invalid Attribute Combination";
 

@@ -2,8 +2,8 @@
 
 use tfplugin::Value;
 
-use crate::inputs::{Input, Outcome, Verdict};
-use crate::mapping::{is_empty, text};
+use crate::values::inputs::{Input, Outcome, Verdict};
+use crate::values::{is_empty, text};
 
 pub(super) fn listed(values: &[Value]) -> String {
     values.iter().map(text).collect::<Vec<_>>().join(", ")

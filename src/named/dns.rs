@@ -2,8 +2,8 @@
 
 use std::net::Ipv6Addr;
 
-use crate::inputs::{Crossing, Input, Outcome, Pair, Verdict};
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+use crate::values::text;
 
 /// Where a new custom domain's apex points until the user changes it.
 const PLATFORM_HOST: &str = "cloider.app";

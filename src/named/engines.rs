@@ -4,8 +4,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tfplugin::Value;
 
 use super::choices::{position, refuse_unless_among};
-use crate::inputs::{Input, Outcome, Verdict};
-use crate::mapping::{response, text};
+use crate::values::inputs::{Input, Outcome, Verdict};
+use crate::values::{response, text};
 
 /// All but RFC 3986's unreserved characters.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::inputs::{Input, Outcome, Verdict};
+use crate::values::inputs::{Input, Outcome, Verdict};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const NOTICE: SignedDuration = SignedDuration::from_hours(7 * 24);

@@ -2,7 +2,7 @@
 
 use tfplugin::Value;
 
-use crate::inputs::{Input, Outcome, Pair, Verdict};
+use crate::values::inputs::{Input, Outcome, Pair, Verdict};
 
 /// Ignores the parts of a name that Docker Hub implies.
 pub fn same_image(pair: Pair) -> Outcome<bool> {

@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tfplugin::Value;
 
-use crate::inputs::{Crossing, Outcome};
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Outcome};
+use crate::values::text;
 
 pub(crate) const PARTS: [&str; 6] = [
     "raw",

@@ -2,9 +2,9 @@
 
 use tfplugin::Value;
 
-use crate::inputs::{Input, Outcome, Pair, Verdict};
-use crate::mapping::response::sorted_set;
-use crate::mapping::text;
+use crate::values::inputs::{Input, Outcome, Pair, Verdict};
+use crate::values::response::sorted_set;
+use crate::values::text;
 
 fn parse(policy: &str) -> Result<Value, serde_json::Error> {
     serde_json::from_str(policy.trim_start_matches('\u{feff}')).map(|json| Value::from_json(&json))

@@ -1,7 +1,7 @@
 //! Paths, and the services that they lead to.
 
-use crate::inputs::{Crossing, Input, Outcome, Pair, Verdict};
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+use crate::values::text;
 
 const COMBINATION: &str = "Invalid Attribute Combination";
 

@@ -2,8 +2,8 @@
 
 use tfplugin::Value;
 
-use crate::inputs::{Crossing, Input, Outcome, Pair};
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Input, Outcome, Pair};
+use crate::values::text;
 
 /// Reads a string, or a list of them, in lower case, and sends it unchanged.
 pub fn lowercase(crossing: Crossing) -> Outcome {

@@ -4,9 +4,9 @@ use ipnet::Ipv4Net;
 use tfplugin::Value;
 
 use super::engines::TLS_ONLY;
-use crate::inputs::{Crossing, Halt, Input, Outcome, Pair, Verdict};
-use crate::mapping::response::sorted_set;
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Halt, Input, Outcome, Pair, Verdict};
+use crate::values::response::sorted_set;
+use crate::values::text;
 
 const EVERYONE: &str = "*";
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tfplugin::Value;
 
-use crate::inputs::{Crossing, Input, Outcome, Verdict};
-use crate::mapping::text;
+use crate::values::inputs::{Crossing, Input, Outcome, Verdict};
+use crate::values::text;
 
 const LONGEST_NAME: usize = 128;
 

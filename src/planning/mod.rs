@@ -10,20 +10,20 @@ pub use proposal::with_defaults;
 use tfplugin::{Diagnostic, Diagnostics, Path, PlanRequest, PlanResponse, Value};
 
 use crate::fault::Fault;
-use crate::inputs::{Halt, Outcome, Scene};
 use crate::lifecycle::payload;
-use crate::mapping::{self, condition};
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::identify::refuse_platform_object;
 use crate::reading::refresh::{forget_credentials, remember_secrets};
 use crate::session::Fate;
 use crate::spec::{Attribute, Check, Mode, Origin, PAUSED, Replace, Resource, Step};
+use crate::values::inputs::{Context, Halt, Outcome};
+use crate::values::{self, condition};
 
 struct Planner<'a> {
     /// `None` while the provider's configuration is unknown.
     reader: Option<Reader<'a>>,
-    scene: Scene<'a>,
+    context: Context<'a>,
     prior: &'a Value,
     diagnostics: Diagnostics,
 }
@@ -61,7 +61,7 @@ pub async fn plan(
     let visible = with_write_only(resource, &planned, config);
     let mut planner = Planner {
         reader,
-        scene: Scene::of(resource, &visible).changing(prior, config),
+        context: Context::of(resource, &visible).changing(prior, config),
         prior,
         diagnostics,
     };
@@ -80,7 +80,7 @@ pub async fn plan(
             .map(|name| Path::attribute(*name))
             .collect(),
         planned_private: private.encode(),
-        planned_identity: mapping::identity(resource, prior),
+        planned_identity: values::identity(resource, prior),
         diagnostics: planner.diagnostics,
         planned_state: planned,
     }
@@ -100,16 +100,16 @@ pub fn with_write_only(resource: &Resource, planned: &Value, config: &Value) -> 
 }
 
 /// The update steps that a change runs, as far as their conditions are known.
-pub fn due_steps(scene: Scene, private: &Private) -> Vec<&'static Step> {
-    let resource = scene.resource;
+pub fn due_steps(context: Context, private: &Private) -> Vec<&'static Step> {
+    let resource = context.resource;
     let is_due = |attribute: &Attribute| {
-        (scene.changes(attribute) || private.unfinished.contains(attribute.name))
-            && condition::applies(resource, attribute, scene.values) != Some(false)
+        (context.changes(attribute) || private.unfinished.contains(attribute.name))
+            && condition::applies(resource, attribute, context.values) != Some(false)
     };
     let steps = resource
         .update
         .iter()
-        .filter(|step| condition::holds(step.when, scene.values) != Some(false));
+        .filter(|step| condition::holds(step.when, context.values) != Some(false));
     steps
         .filter(|step| resource.attributes_named(step.attributes).any(is_due))
         .collect()
@@ -118,19 +118,19 @@ pub fn due_steps(scene: Scene, private: &Private) -> Vec<&'static Step> {
 impl Planner<'_> {
     /// Checks the planned values, and gives the arguments that force a replacement.
     async fn review(&mut self, private: &Private, store_credentials: bool) -> Vec<&'static str> {
-        let (scene, resource) = (self.scene, self.scene.resource);
+        let (context, resource) = (self.context, self.context.resource);
         for attribute in resource
             .attributes
             .iter()
-            .filter(|one| one.mode != Mode::Computed && scene.changes(one))
+            .filter(|one| one.mode != Mode::Computed && context.changes(one))
         {
             self.diagnostics.extend(rules::of_new_value(
                 attribute,
-                scene.config.get(attribute.name),
+                context.config.get(attribute.name),
             ));
         }
         self.run(resource.checks).await;
-        if let Err(fault) = refuse_platform_object(resource, scene.values) {
+        if let Err(fault) = refuse_platform_object(resource, context.values) {
             self.diagnostics.push(fault.during(""));
         }
         if self.prior.is_null() {
@@ -145,7 +145,7 @@ impl Planner<'_> {
         for attribute in resource
             .attributes
             .iter()
-            .filter(|attribute| scene.changes(attribute))
+            .filter(|attribute| context.changes(attribute))
         {
             if self.forces_replacement(attribute).await {
                 replacing.push(attribute.name);
@@ -161,15 +161,15 @@ impl Planner<'_> {
     }
 
     async fn review_update(&mut self, private: &Private) {
-        let (scene, resource) = (self.scene, self.scene.resource);
-        let stays_paused = [self.prior, scene.values]
+        let (context, resource) = (self.context, self.context.resource);
+        let stays_paused = [self.prior, context.values]
             .iter()
             .all(|values| values.get(PAUSED).as_bool() == Some(true));
-        for step in due_steps(scene, private) {
+        for step in due_steps(context, private) {
             self.run(step.checks).await;
-            let mut changed = resource
-                .attributes_named(step.attributes)
-                .filter(|one| scene.changes(one) && scene.values.get(one.name).is_wholly_known());
+            let mut changed = resource.attributes_named(step.attributes).filter(|one| {
+                context.changes(one) && context.values.get(one.name).is_wholly_known()
+            });
             if let Some(attribute) = changed
                 .next()
                 .filter(|_| stays_paused && step.needs_running_object())
@@ -197,11 +197,13 @@ impl Planner<'_> {
     }
 
     async fn forces_replacement(&mut self, attribute: &'static Attribute) -> bool {
-        let (scene, resource, name) = (self.scene, self.scene.resource, attribute.name);
+        let (context, resource, name) = (self.context, self.context.resource, attribute.name);
         let call = match &attribute.replace {
             Replace::Never => return false,
             Replace::When(call) => call,
-            Replace::Always if scene.config.get(name).is_null() && attribute.default.is_none() => {
+            Replace::Always
+                if context.config.get(name).is_null() && attribute.default.is_none() =>
+            {
                 return false;
             }
             // An import leaves null what the API does not show; that must never destroy the object.
@@ -222,7 +224,7 @@ impl Planner<'_> {
             }
             Replace::Always => return true,
         };
-        let verdict = self.resolve(|scene| scene.derive(call)).await;
+        let verdict = self.resolve(|context| context.derive(call)).await;
         if verdict.is_none() && !self.diagnostics.has_error() {
             let detail = format!(
                 "The plan assumes an update in place. If the value turns out to need a replacement, \
@@ -245,22 +247,22 @@ impl Planner<'_> {
 
     async fn run(&mut self, checks: &'static [Check]) {
         for check in checks {
-            self.resolve(|scene| scene.check(check)).await;
+            self.resolve(|context| context.check(check)).await;
         }
     }
 
-    async fn resolve<T>(&mut self, function: impl Fn(Scene) -> Outcome<T>) -> Option<T> {
+    async fn resolve<T>(&mut self, function: impl Fn(Context) -> Outcome<T>) -> Option<T> {
         let resolved = match &self.reader {
-            Some(reader) => reader.resolve(self.scene, function).await,
-            None => match function(self.scene) {
-                Err(Halt::Says(said)) => Err(Fault::Said(said)),
+            Some(reader) => reader.resolve(self.context, function).await,
+            None => match function(self.context) {
+                Err(Halt::Diagnostic(diagnostic)) => Err(Fault::Diagnostic(diagnostic)),
                 other => Ok(other.ok()),
             },
         };
         resolved.unwrap_or_else(|fault| {
             let summary = format!(
                 "Can't plan {}",
-                self.scene.resource.mention(self.scene.values)
+                self.context.resource.mention(self.context.values)
             );
             self.diagnostics.push(fault.during(summary));
             None

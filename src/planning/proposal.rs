@@ -2,10 +2,10 @@
 
 use tfplugin::Value;
 
-use crate::inputs::Scene;
-use crate::mapping::{condition, literal, response, same};
 use crate::private::Private;
 use crate::spec::{ANY, Attribute, Mode, Origin, PAUSED, Resource, Source, Type};
+use crate::values::inputs::Context;
+use crate::values::{condition, literal, response, same};
 
 /// The configuration with its defaults. Whatever else is computed is unknown.
 pub fn with_defaults(resource: &'static Resource, config: &Value) -> Value {
@@ -23,7 +23,7 @@ pub fn with_defaults(resource: &'static Resource, config: &Value) -> Value {
     };
     for attribute in unset() {
         if let Some(default) = &attribute.default {
-            let value = Scene::of(resource, &values)
+            let value = Context::of(resource, &values)
                 .evaluate(default)
                 .unwrap_or(Value::Unknown);
             values.set(attribute.name, value);
@@ -75,7 +75,7 @@ pub fn arguments(resource: &'static Resource, prior: &Value, config: &Value) -> 
         }
     }
     let configured = planned.clone();
-    let scene = Scene::of(resource, &configured).changing(prior, config);
+    let context = Context::of(resource, &configured).changing(prior, config);
     for attribute in resource
         .attributes
         .iter()
@@ -88,7 +88,7 @@ pub fn arguments(resource: &'static Resource, prior: &Value, config: &Value) -> 
                 &attribute.ty,
                 configured.get(attribute.name),
                 prior.get(attribute.name),
-                scene,
+                context,
             ),
         );
     }
@@ -142,7 +142,7 @@ fn prior_spelling(
     ty: &Type,
     planned: &Value,
     prior: &Value,
-    scene: Scene,
+    context: Context,
 ) -> Value {
     match (ty, planned, prior) {
         (_, Value::Null, _) | (_, _, Value::Null) => planned.clone(),
@@ -155,7 +155,7 @@ fn prior_spelling(
                         &field.ty,
                         planned.get(field.name),
                         prior.get(field.name),
-                        scene,
+                        context,
                     ),
                 )
             })
@@ -165,10 +165,10 @@ fn prior_spelling(
             items
                 .iter()
                 .zip(priors)
-                .map(|(item, prior)| prior_spelling(attribute, element, item, prior, scene))
+                .map(|(item, prior)| prior_spelling(attribute, element, item, prior, context))
                 .collect()
         }
-        _ if same(attribute, planned, prior, scene) => prior.clone(),
+        _ if same(attribute, planned, prior, context) => prior.clone(),
         _ => planned.clone(),
     }
 }
@@ -183,13 +183,13 @@ pub fn consequences(
     if prior.is_null() {
         return;
     }
-    let scene = Scene::of(resource, planned).changing(prior, &Value::Null);
+    let context = Context::of(resource, planned).changing(prior, &Value::Null);
     let changed = resource
         .attributes
         .iter()
-        .filter(|one| scene.changes(one) || private.unfinished.contains(one.name));
+        .filter(|one| context.changes(one) || private.unfinished.contains(one.name));
     let changed: Vec<_> = changed.map(|attribute| attribute.name).collect();
-    let has_steps = !super::due_steps(scene, private).is_empty();
+    let has_steps = !super::due_steps(context, private).is_empty();
     if !has_steps && !changed.contains(&PAUSED) {
         return;
     }

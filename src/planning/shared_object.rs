@@ -5,9 +5,9 @@
 
 use tfplugin::{Diagnostic, Value};
 
-use crate::mapping::import_id;
 use crate::reading::Reader;
 use crate::session::Fate;
+use crate::values::import_id;
 
 pub fn warning(reader: Option<&Reader>, state: &Value, fate: Fate) -> Option<Diagnostic> {
     let Reader {

@@ -3,9 +3,9 @@
 use tfplugin::{Diagnostic, Diagnostics, Path, Value};
 
 use super::{rules, with_defaults};
-use crate::inputs::{Halt, Scene};
-use crate::mapping::{condition, duration, is_empty, is_zero};
 use crate::spec::{Attribute, ID, Mode, Resource, Role, TIMEOUTS, View};
+use crate::values::inputs::{Context, Halt};
+use crate::values::{condition, duration, is_empty, is_zero};
 
 const COMBINATION: &str = "Invalid Attribute Combination";
 
@@ -37,19 +37,19 @@ fn id_or_name(resource: &Resource, config: &Value) -> Option<Diagnostic> {
 
 fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
     let values = with_defaults(resource, config);
-    let scene = Scene {
+    let context = Context {
         config,
-        ..Scene::of(resource, &values)
+        ..Context::of(resource, &values)
     };
     // A plan runs the checks again, and shows their warnings then.
-    let said = resource
+    let diagnostic = resource
         .checks
         .iter()
-        .filter_map(|check| match scene.check(check) {
-            Err(Halt::Says(said)) if said.is_error() => Some(*said),
+        .filter_map(|check| match context.check(check) {
+            Err(Halt::Diagnostic(diagnostic)) if diagnostic.is_error() => Some(*diagnostic),
             _ => None,
         });
-    let mut found: Diagnostics = said
+    let mut found: Diagnostics = diagnostic
         .chain(kind(resource, &values))
         .chain(timeouts(config))
         .collect();

@@ -12,9 +12,9 @@ use crate::api::{ApiError, Request};
 use crate::credentials::{self, Arguments, Credentials, Environment, Notice};
 use crate::generated::client::Client;
 use crate::generated::operations::WHOAMI;
-use crate::mapping::{text, walk};
 use crate::session::{Preferences, Session};
 use crate::transport::{self, Budget, HttpWire, Limits, Settings, Transport, Wire};
+use crate::values::{text, walk};
 
 /// All that the provider takes from the world around it, so that a simulation can replace it.
 pub struct Surroundings {

@@ -7,10 +7,10 @@ use futures::future::join_all;
 use tfplugin::{ApplyRequest, Diagnostics, OpenEphemeralResponse, PlanRequest, Value};
 use tokio_util::sync::CancellationToken;
 
-use crate::mapping::{self, literal};
 use crate::reading::Reader;
 use crate::session::Session;
 use crate::spec::{Role, View};
+use crate::values::{self, literal};
 use crate::{lifecycle, lock, planning};
 
 /// After an interrupt, a revocation has this long to be sent. Its answer is then awaited.
@@ -98,7 +98,7 @@ pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemera
     };
     let created = lifecycle::create_temporary(reader, &request).await;
     response.diagnostics.extend(created.diagnostics);
-    response.private = mapping::identity(view.resource, &created.new_state)
+    response.private = values::identity(view.resource, &created.new_state)
         .to_json()
         .to_string()
         .into_bytes();

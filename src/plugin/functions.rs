@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use tfplugin::{CallFunctionRequest, Function, FunctionError, Parameter, Type, Value};
 
-use crate::mapping::text;
 use crate::named::kubeconfig;
+use crate::values::text;
 
 pub fn signatures() -> Vec<Function> {
     let function = |name: &str, summary: &str, parameters: &[(&str, &str)], returns| Function {

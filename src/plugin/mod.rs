@@ -19,11 +19,11 @@ use tfplugin::{
 use tokio_util::sync::CancellationToken;
 
 use crate::fault::{Fault, or_report};
-use crate::mapping::{self, text};
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::session::{Freshness, Session};
 use crate::spec::{Attribute, View};
+use crate::values::{self, text};
 use crate::{lifecycle, lock, planning};
 
 pub struct Cloider {
@@ -53,7 +53,7 @@ impl Cloider {
         lock(&self.session).clone().ok_or_else(|| {
             let detail = "An argument of the provider block is not known until apply, so no request can be made yet. \
                           Apply what it depends on first, with `-target`.";
-            Fault::said("The provider's configuration is unknown", detail)
+            Fault::error("The provider's configuration is unknown", detail)
         })
     }
 
@@ -145,7 +145,7 @@ impl Provider for Cloider {
     async fn read(&self, request: ReadRequest) -> ReadResponse {
         let resource = or_respond!(view(Kind::Resource, &request.type_name)).resource;
         let mut response = ReadResponse {
-            identity: mapping::identity(resource, &request.state),
+            identity: values::identity(resource, &request.state),
             state: request.state,
             private: request.private,
             diagnostics: Diagnostics::default(),
@@ -197,7 +197,7 @@ impl Provider for Cloider {
         let id = if request.identity.is_null() || !request.id.is_empty() {
             request.id
         } else {
-            mapping::import_id(resource, &request.identity)
+            values::import_id(resource, &request.identity)
         };
         let found = Reader::new(&session, resource).identify(&id).await;
         let found = or_respond!(found.map_err(|fault| {
@@ -208,7 +208,7 @@ impl Provider for Cloider {
             ..Private::default()
         };
         ImportResponse {
-            identity: mapping::identity(resource, &found),
+            identity: values::identity(resource, &found),
             state: found,
             private: private.encode(),
             diagnostics: Diagnostics::default(),
@@ -322,8 +322,8 @@ async fn list(
         }
         results.push(ListResult {
             display_name: found.name,
-            identity: mapping::identity(resource, &found.values),
-            state: mapping::response::settle(resource, &found.values, &Value::Null),
+            identity: values::identity(resource, &found.values),
+            state: values::response::settle(resource, &found.values, &Value::Null),
         });
     }
     Ok(results)

@@ -5,10 +5,10 @@ use tfplugin::Value;
 
 use super::Reader;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{condition, is_empty, remember_secret, response, text, walk};
 use crate::session::Freshness;
 use crate::spec::{Attribute, Endpoint, Joins, Origin};
+use crate::values::inputs::Context;
+use crate::values::{condition, is_empty, remember_secret, response, text, walk};
 
 impl Reader<'_> {
     /// Reads the wanted attributes that the object does not show, all at once, into `values`.
@@ -65,7 +65,7 @@ impl Reader<'_> {
         let value = response::from_api(
             attribute,
             reading.value()?,
-            Scene::of(self.resource, values),
+            Context::of(self.resource, values),
         );
         let Some((reveal, parameter)) = attribute.reveal.as_ref().filter(|_| !is_empty(&value))
         else {
@@ -87,10 +87,10 @@ impl Reader<'_> {
         values: &Value,
         freshness: Freshness,
     ) -> Result<(String, Value), Fault> {
-        let scene = Scene::of(self.resource, values);
+        let context = Context::of(self.resource, values);
         let mut parameters = self
-            .require(scene, |scene| {
-                crate::mapping::request::parameters(reveal, scene)
+            .require(context, |context| {
+                crate::values::request::parameters(reveal, context)
             })
             .await?;
         parameters.insert(parameter, key.to_owned());
@@ -113,8 +113,8 @@ impl Reader<'_> {
         freshness: Freshness,
     ) -> Result<Value, Fault> {
         let entry = self
-            .require(Scene::of(self.resource, values), |scene| {
-                scene.derive(&joins.entry)
+            .require(Context::of(self.resource, values), |context| {
+                context.derive(&joins.entry)
             })
             .await?;
         let (other, mut members) = (self.of(joins.resource), Vec::new());

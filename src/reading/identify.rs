@@ -5,10 +5,10 @@ use tfplugin::Value;
 use super::Reader;
 use crate::api::check_segment;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{self, merged, response, same, text};
 use crate::session::Freshness;
 use crate::spec::{ID, Resource};
+use crate::values::inputs::Context;
+use crate::values::{self, merged, response, same, text};
 
 /// An import id, taken apart.
 #[derive(Debug, PartialEq)]
@@ -52,7 +52,7 @@ impl<'a> ImportId<'a> {
             .into_iter()
             .chain(names);
         let forms: Vec<_> = forms.map(|form| format!("<{parent}>/<{form}>")).collect();
-        Fault::said(
+        Fault::error(
             format!("Invalid {} import id", resource.noun),
             format!("{id:?} is not of the form {}.", forms.join(" or ")),
         )
@@ -146,7 +146,7 @@ impl Reader<'_> {
             .map(|values| describe(resource, values))
             .collect();
         let summary = format!("Several {}s have this name", resource.noun);
-        Err(Fault::said(
+        Err(Fault::error(
             summary,
             format!("These have {what}. Use one's id:\n{}", lines.join("\n")),
         ))
@@ -154,7 +154,7 @@ impl Reader<'_> {
 
     fn none(&self, what: &str) -> Fault {
         let (noun, account) = (self.resource.noun, &self.session.account);
-        Fault::said(
+        Fault::error(
             format!("No such {noun}"),
             format!(
                 "The account {account} has no {noun} with {what}. Check the spelling and the token."
@@ -171,7 +171,7 @@ fn has_names(resource: &'static Resource, values: &Value, names: &Value) -> bool
                 .rules
                 .as_ref()
                 .is_some_and(|rules| !rules.one_of.is_empty());
-            same(attribute, given, own, Scene::of(resource, values))
+            same(attribute, given, own, Context::of(resource, values))
                 || is_keyword && text(given).eq_ignore_ascii_case(&text(own))
         })
     })
@@ -189,7 +189,7 @@ fn describe(resource: &'static Resource, values: &Value) -> String {
         .collect();
     format!(
         "- {} ({})",
-        mapping::import_id(resource, values),
+        values::import_id(resource, values),
         facts.join(", ")
     )
 }
@@ -203,7 +203,7 @@ pub fn refuse_platform_object(resource: &'static Resource, values: &Value) -> Re
     {
         Some(refusal) if resource.is_platform_owned(values) => {
             let (summary, detail) = refusal.split_once(". ").unwrap_or((refusal, ""));
-            Err(Fault::said(summary, detail))
+            Err(Fault::error(summary, detail))
         }
         _ => Ok(()),
     }

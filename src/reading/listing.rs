@@ -5,10 +5,10 @@ use tfplugin::{Diagnostic, Diagnostics, Value};
 
 use super::Reader;
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{self, request, response, text, walk};
 use crate::session::{Freshness, Pages};
 use crate::spec::{ID, Resource};
+use crate::values::inputs::Context;
+use crate::values::{self, request, response, text, walk};
 
 /// An object that the user made.
 pub struct Listed {
@@ -21,7 +21,7 @@ impl Resource {
     pub fn is_platform_owned(&'static self, values: &Value) -> bool {
         self.platform
             .as_ref()
-            .is_some_and(|platform| Scene::of(self, values).affirms(&platform.owns))
+            .is_some_and(|platform| Context::of(self, values).affirms(&platform.owns))
     }
 }
 
@@ -36,7 +36,7 @@ impl Reader<'_> {
         let Some(parent) = &resource.parent else {
             return self.list_own(&Value::Null, None).await;
         };
-        if let Some(id) = mapping::parent_id(resource, filter).filter(|id| !id.is_empty()) {
+        if let Some(id) = values::parent_id(resource, filter).filter(|id| !id.is_empty()) {
             return self.list_own(&resource.under(&id), Some(&id)).await;
         }
         let parents = self
@@ -120,8 +120,8 @@ impl Reader<'_> {
             return Ok(Vec::new());
         };
         let root = self
-            .require(Scene::of(self.resource, scope), |scene| {
-                request::parameters(list, scene)
+            .require(Context::of(self.resource, scope), |context| {
+                request::parameters(list, context)
             })
             .await?;
         let (mut pending, mut objects) = (vec![root], Vec::new());

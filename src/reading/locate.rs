@@ -11,10 +11,10 @@ use tokio::time::Instant;
 use super::Reader;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
-use crate::mapping::{is_zero, parent_id, response, text, walk};
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Endpoint, ID, Resource, STATUS};
+use crate::values::{is_zero, parent_id, response, text, walk};
 
 /// The gap between the two lists that must both lack an object.
 const SECOND_OPINION: Duration = Duration::from_secs(1);

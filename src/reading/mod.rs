@@ -15,10 +15,10 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::fault::Fault;
-use crate::inputs::{Halt, Outcome, Scene};
-use crate::mapping::{request, walk};
 use crate::session::{Freshness, Pages, Reading, Session};
 use crate::spec::{Endpoint, Resource};
+use crate::values::inputs::{Context, Halt, Outcome};
+use crate::values::{request, walk};
 
 /// Reads for one resource type, until a deadline or an interrupt.
 #[derive(Clone)]
@@ -90,9 +90,9 @@ impl<'a> Reader<'a> {
         pages: Pages,
         freshness: Freshness,
     ) -> Result<Arc<Reading>, Fault> {
-        let scene = Scene::of(self.resource, values);
+        let context = Context::of(self.resource, values);
         let parameters = self
-            .require(scene, |scene| request::parameters(endpoint, scene))
+            .require(context, |context| request::parameters(endpoint, context))
             .await?;
         self.read(endpoint, parameters, pages, freshness).await
     }
@@ -123,16 +123,16 @@ impl<'a> Reader<'a> {
     /// Runs a pure function, loading each answer that it asks for. `None` is an unknown result.
     pub async fn resolve<T>(
         &self,
-        scene: Scene<'_>,
-        function: impl Fn(Scene) -> Outcome<T>,
+        context: Context<'_>,
+        function: impl Fn(Context) -> Outcome<T>,
     ) -> Result<Option<T>, Fault> {
         let now = Some(self.session.now());
         let (mut facts, mut freshness) = (Vec::new(), Freshness::Current);
         loop {
-            let outcome = function(Scene {
+            let outcome = function(Context {
                 facts: &facts,
                 now,
-                ..scene
+                ..context
             });
             let may_be_outdated = matches!(freshness, Freshness::Current)
                 && facts.iter().any(|(endpoint, _)| !endpoint.lasting);
@@ -140,10 +140,10 @@ impl<'a> Reader<'a> {
                 Ok(done) => return Ok(Some(done)),
                 Err(Halt::Unknown) => return Ok(None),
                 // Another process may just have made what a shared list lacks.
-                Err(Halt::Says(said)) if said.is_error() && may_be_outdated => {
+                Err(Halt::Diagnostic(diagnostic)) if diagnostic.is_error() && may_be_outdated => {
                     (facts, freshness) = (Vec::new(), self.fresh())
                 }
-                Err(Halt::Says(said)) => return Err(Fault::Said(said)),
+                Err(Halt::Diagnostic(diagnostic)) => return Err(Fault::Diagnostic(diagnostic)),
                 Err(Halt::Needs(endpoint, parameters)) => {
                     let reading = self
                         .read(endpoint, parameters, Pages::All, freshness)
@@ -157,10 +157,10 @@ impl<'a> Reader<'a> {
     /// As [`resolve`](Self::resolve), where every input should be known.
     pub async fn require<T>(
         &self,
-        scene: Scene<'_>,
-        function: impl Fn(Scene) -> Outcome<T>,
+        context: Context<'_>,
+        function: impl Fn(Context) -> Outcome<T>,
     ) -> Result<T, Fault> {
-        let resolved = self.resolve(scene, function).await?;
+        let resolved = self.resolve(context, function).await?;
         resolved.ok_or_else(|| {
             Fault::Because("A value that the request needs is not known yet.".to_owned())
         })

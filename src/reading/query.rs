@@ -5,10 +5,10 @@ use tfplugin::{Diagnostics, Value};
 use super::Reader;
 use super::refresh::{forget_credentials, withheld_warning};
 use crate::fault::Fault;
-use crate::inputs::Scene;
-use crate::mapping::{is_empty, merged, response, text, walk};
 use crate::session::Freshness;
 use crate::spec::{Attribute, ID, Origin, Role, View};
+use crate::values::inputs::Context;
+use crate::values::{is_empty, merged, response, text, walk};
 
 impl Reader<'_> {
     pub async fn query(
@@ -70,7 +70,7 @@ impl Reader<'_> {
     async fn look_up(&self, configured: &Value) -> Result<Value, Fault> {
         let resource = self.resource;
         let scope =
-            resource.under(&crate::mapping::parent_id(resource, configured).unwrap_or_default());
+            resource.under(&crate::values::parent_id(resource, configured).unwrap_or_default());
         if resource.is_setting() {
             return self.by_id(&scope).await;
         }
@@ -108,11 +108,11 @@ impl Reader<'_> {
             resource
                 .find
                 .as_ref()
-                .is_none_or(|find| Scene::of(resource, values).affirms(find))
+                .is_none_or(|find| Context::of(resource, values).affirms(find))
         });
         let noun = resource.noun;
         found.ok_or_else(|| {
-            Fault::said(
+            Fault::error(
                 format!("No such {noun}"),
                 format!("There is no {noun} with {}.", arguments(configured)),
             )

@@ -6,10 +6,10 @@ use super::Reader;
 use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::lifecycle::payload;
-use crate::mapping::{condition, is_empty, remember_secret, response};
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
+use crate::values::{condition, is_empty, remember_secret, response};
 
 impl Reader<'_> {
     /// The new state, or `None` if the object is gone.

@@ -122,6 +122,6 @@ impl Session {
              The state is unchanged. Use a token of {owner}, or forget the resource with `terraform state rm`.",
             self.account,
         );
-        Err(Fault::said("The API token is for another account", detail))
+        Err(Fault::error("The API token is for another account", detail))
     }
 }

@@ -12,8 +12,8 @@ use super::Locks;
 use crate::api::{ApiError, ErrorKind, Parameters, Request};
 use crate::generated::client::Client;
 use crate::lock;
-use crate::mapping::{text, walk};
 use crate::spec::{Operation, Paging};
+use crate::values::{text, walk};
 
 const LIFETIME: Duration = Duration::from_secs(30);
 

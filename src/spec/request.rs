@@ -6,7 +6,7 @@ use tfplugin::Value;
 use super::Condition;
 use crate::api::{ApiError, Request};
 use crate::generated::client::Client;
-use crate::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
 
 /// One operation of the document, with the glue to its typed call.
 pub struct Operation {

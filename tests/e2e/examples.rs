@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use std::{env, fs, thread};
 
 use harness::{Action, Project};
-use provider::mapping;
 use provider::spec::{Attribute, ID, Resource, Role, View};
+use provider::values;
 use serde_json::{Map, Value, json};
 
 use crate::released::read;
@@ -213,7 +213,7 @@ impl Example {
                     .address
                     .ends_with(&format!(".{}", one["name"].as_str().unwrap()))
         });
-        let id = mapping::import_id(self.resource, &tfplugin::Value::from_json(&created));
+        let id = values::import_id(self.resource, &tfplugin::Value::from_json(&created));
         project
             .write_state(&state)
             .import(&self.address, &id)
@@ -280,8 +280,8 @@ fn assert_account_is_empty(project: &Project) {
             .sandbox()
             .call("GET", list.operation.path, Value::Null);
         assert_eq!(status, 200, "{}", list.operation.id);
-        for object in mapping::walk(&tfplugin::Value::from_json(&answer), list.path).items() {
-            let values = mapping::response::from_object(resource, object, &tfplugin::Value::Null);
+        for object in values::walk(&tfplugin::Value::from_json(&answer), list.path).items() {
+            let values = values::response::from_object(resource, object, &tfplugin::Value::Null);
             assert!(
                 resource.is_platform_owned(&values),
                 "the destroy left {}",

@@ -2,8 +2,8 @@ use std::net::Ipv6Addr;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use provider::inputs::Pair;
 use provider::named::dns::{Meaning, same_host};
+use provider::values::inputs::Pair;
 
 const HOST: &str = "[a-z][a-z0-9-]{0,8}(\\.[a-z]{2,6}){1,3}";
 

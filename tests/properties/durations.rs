@@ -3,7 +3,7 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use provider::mapping::duration::parse;
+use provider::values::duration::parse;
 
 const NANOSECONDS: &[(&str, u64)] = &[
     ("ns", 1),

@@ -2,8 +2,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use provider::inputs::Crossing;
 use provider::named::kubeconfig::kubeconfig;
+use provider::values::inputs::Crossing;
 use serde_json::json;
 use tfplugin::Value;
 

@@ -7,8 +7,8 @@ use super::Quest;
 use super::search::is_older;
 use crate::fault::Fault;
 use crate::lifecycle::Run;
-use crate::mapping::{self, text, walk};
 use crate::spec::Duplicates;
+use crate::values::{self, text, walk};
 
 impl Run<'_> {
     /// Two resources must never own one object, whatever the API would make of the request.
@@ -20,7 +20,7 @@ impl Run<'_> {
         let resource = self.resource;
         let is_twin = |object: &Value| {
             resource.exists(object)
-                && self.agrees(object, quest.adopt.by, self.scene())
+                && self.agrees(object, quest.adopt.by, self.context())
                 && !resource.is_deleting(object)
                 && !resource.is_platform_owned(&self.shown(object))
         };
@@ -75,12 +75,12 @@ impl Run<'_> {
     }
 
     fn exists_already(&self, id: &str, cause: &str) -> Fault {
-        let id = mapping::import_id(self.resource, &self.wanted_with_id(id));
+        let id = values::import_id(self.resource, &self.wanted_with_id(id));
         let detail = format!(
             "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
              If this is its replacement, turn off `create_before_destroy`."
         );
-        Fault::said(
+        Fault::error(
             format!("Can't create {}: it already exists", self.mention()),
             detail,
         )

@@ -15,9 +15,9 @@ use super::send::Attempts;
 use super::watch::Backoff;
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
-use crate::mapping::{condition, merged, walk};
 use crate::session::{Freshness, Reading};
 use crate::spec::{Adopt, Duplicates, Endpoint, Step};
+use crate::values::{condition, merged, walk};
 
 const SEARCH: Duration = Duration::from_secs(20);
 

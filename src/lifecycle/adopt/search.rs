@@ -8,12 +8,12 @@ use tfplugin::Value;
 
 use super::Quest;
 use crate::fault::Fault;
-use crate::inputs::Scene;
 use crate::lifecycle::{Run, predates};
-use crate::mapping::{condition, response, same};
 use crate::reading::Reader;
 use crate::session::Reading;
 use crate::spec::Origin;
+use crate::values::inputs::Context;
+use crate::values::{condition, response, same};
 
 const LAST_LOOK: Duration = Duration::from_millis(1500);
 
@@ -140,7 +140,7 @@ impl Run<'_> {
                     .doubt
                     .as_ref()
                     .is_some_and(|(since, _)| is_older(object, *since))
-                && self.agrees(object, &compared, Scene::of(resource, &self.wanted))
+                && self.agrees(object, &compared, Context::of(resource, &self.wanted))
         });
         fitting
             .map(|object| resource.id_of(object))
@@ -149,7 +149,7 @@ impl Run<'_> {
     }
 
     /// Whether an object has the wanted value of each of these attributes that a list shows.
-    pub(super) fn agrees(&self, object: &Value, names: &[&str], scene: Scene) -> bool {
+    pub(super) fn agrees(&self, object: &Value, names: &[&str], context: Context) -> bool {
         self.resource.attributes_named(names).all(|attribute| {
             let wanted = self.wanted.get(attribute.name);
             let is_comparable = matches!(attribute.origin, Origin::Object)
@@ -160,8 +160,12 @@ impl Run<'_> {
                 || same(
                     attribute,
                     wanted,
-                    &response::from_api(attribute, object, Scene::of(self.resource, &self.wanted)),
-                    scene,
+                    &response::from_api(
+                        attribute,
+                        object,
+                        Context::of(self.resource, &self.wanted),
+                    ),
+                    context,
                 )
         })
     }

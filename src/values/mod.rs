@@ -3,6 +3,7 @@
 mod compare;
 pub mod condition;
 pub mod duration;
+pub mod inputs;
 pub mod request;
 pub mod response;
 
@@ -11,8 +12,8 @@ use std::borrow::Cow;
 pub use compare::{respell, same};
 use tfplugin::Value;
 
-use crate::inputs::Scene;
 use crate::spec::{ID, Resource};
+use crate::values::inputs::Context;
 
 /// Follows a dotted path. Through a list, it gives the list of what each element has there.
 pub fn walk<'a>(value: &'a Value, path: &str) -> Cow<'a, Value> {
@@ -83,7 +84,7 @@ pub fn merged(base: &Value, over: &Value) -> Value {
 /// The id of an object's parent, in the API's spelling.
 pub fn parent_id(resource: &'static Resource, values: &Value) -> Option<String> {
     let attribute = resource.parent.as_ref()?.attribute;
-    request::attribute(attribute, Scene::of(resource, values))
+    request::attribute(attribute, Context::of(resource, values))
         .ok()
         .map(|id| text(&id))
 }

@@ -3,8 +3,8 @@
 use tfplugin::Value;
 
 use super::{is_empty, literal};
-use crate::inputs::{Halt, Outcome};
 use crate::spec::{ANY, Attribute, Condition, Kind, Resource, Step};
+use crate::values::inputs::{Halt, Outcome};
 
 /// `None` while that depends on an unknown value.
 pub fn holds(condition: Condition, values: &Value) -> Option<bool> {

@@ -7,14 +7,14 @@ use jiff::Timestamp;
 use tfplugin::{Diagnostic, Path, Value};
 
 use crate::api::Parameters;
-use crate::mapping::{self, condition, literal, request, walk};
 use crate::spec::{Attribute, Call, Check, Derivation, Endpoint, Resource, Source};
+use crate::values::{self, condition, literal, request, walk};
 
 pub enum Halt {
     /// An input is not known yet, so neither is the result.
     Unknown,
     Needs(&'static Endpoint, Parameters),
-    Says(Box<Diagnostic>),
+    Diagnostic(Box<Diagnostic>),
 }
 
 pub type Outcome<T = Value> = Result<T, Halt>;
@@ -40,7 +40,7 @@ pub struct Pair<'a> {
 
 /// Everything that functions and conditions can see.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct Context<'a> {
     pub resource: &'static Resource,
     pub values: &'a Value,
     /// Null before a create, and `None` outside a plan or an apply.
@@ -50,7 +50,7 @@ pub struct Scene<'a> {
     pub now: Option<Timestamp>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Context<'a> {
     pub fn of(resource: &'static Resource, values: &'a Value) -> Self {
         Self {
             resource,
@@ -74,7 +74,7 @@ impl<'a> Scene<'a> {
         call.inputs
             .iter()
             .map(|source| Input {
-                scene: self,
+                context: self,
                 source,
             })
             .collect()
@@ -117,14 +117,14 @@ impl<'a> Scene<'a> {
     /// Whether an attribute differs from the prior state in meaning.
     pub fn changes(self, attribute: &Attribute) -> bool {
         let prior = self.prior.unwrap_or(&Value::Null).get(attribute.name);
-        !mapping::same(attribute, self.values.get(attribute.name), prior, self)
+        !values::same(attribute, self.values.get(attribute.name), prior, self)
     }
 }
 
 /// One input of a named function.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    scene: Scene<'a>,
+    context: Context<'a>,
     source: &'static Source,
 }
 
@@ -146,47 +146,47 @@ impl Input<'_> {
 
     /// The value, which may be unknown or hold unknown elements.
     pub fn partial(self) -> Outcome {
-        self.scene.evaluate(self.source)
+        self.context.evaluate(self.source)
     }
 
     /// The value as text; null is empty.
     pub fn text(self) -> Outcome<String> {
-        Ok(mapping::text(&self.value()?))
+        Ok(values::text(&self.value()?))
     }
 
     /// Whether the value is anything but null, empty, zero or false.
     pub fn is_set(self) -> Outcome<bool> {
         match self.partial()? {
             Value::Unknown => Err(Halt::Unknown),
-            value => Ok(!mapping::is_zero(&value)),
+            value => Ok(!values::is_zero(&value)),
         }
     }
 
     pub fn is_configured(self) -> bool {
-        !mapping::is_empty(&walk(self.scene.config, self.name()))
+        !values::is_empty(&walk(self.context.config, self.name()))
     }
 
     /// The value in the prior state. Halts the function outside a plan or an apply.
     pub fn prior(self) -> Outcome {
-        Ok(walk(self.scene.prior.ok_or(Halt::Unknown)?, self.name()).into_owned())
+        Ok(walk(self.context.prior.ok_or(Halt::Unknown)?, self.name()).into_owned())
     }
 
     pub fn is_creating(self) -> Outcome<bool> {
-        Ok(self.scene.prior.ok_or(Halt::Unknown)?.is_null())
+        Ok(self.context.prior.ok_or(Halt::Unknown)?.is_null())
     }
 
     /// Whether the attribute is new or changed; a write-only one is when its version is.
     pub fn is_changing(self) -> Outcome<bool> {
-        let resource = self.scene.resource;
+        let resource = self.context.resource;
         let trigger = resource
             .attribute(self.name())
             .and_then(|own| resource.attribute(&own.trigger()));
-        Ok(self.is_creating()? || trigger.is_some_and(|trigger| self.scene.changes(trigger)))
+        Ok(self.is_creating()? || trigger.is_some_and(|trigger| self.context.changes(trigger)))
     }
 
     /// The server's time. Halts the function while the provider is not configured.
     pub fn now(self) -> Outcome<Timestamp> {
-        self.scene.now.ok_or(Halt::Unknown)
+        self.context.now.ok_or(Halt::Unknown)
     }
 
     pub fn error<T>(self, summary: impl Into<String>, detail: impl Into<String>) -> Outcome<T> {
@@ -198,7 +198,7 @@ impl Input<'_> {
     }
 
     fn say<T>(self, diagnostic: Diagnostic) -> Outcome<T> {
-        Err(Halt::Says(Box::new(match self.source {
+        Err(Halt::Diagnostic(Box::new(match self.source {
             Source::Attribute(path) => {
                 diagnostic.at(path.split('.').fold(Path::default(), Path::child))
             }

@@ -3,11 +3,11 @@
 use tfplugin::Value;
 
 use super::{is_empty, is_zero};
-use crate::inputs::{Pair, Scene};
 use crate::spec::{Attribute, Mode, Type};
+use crate::values::inputs::{Context, Pair};
 
 /// Whether two values of an attribute mean the same. An unknown value equals nothing.
-pub fn same(attribute: &Attribute, ours: &Value, theirs: &Value, scene: Scene) -> bool {
+pub fn same(attribute: &Attribute, ours: &Value, theirs: &Value, context: Context) -> bool {
     let is_blank = if attribute.mode == Mode::Optional && attribute.is_readable() {
         is_zero
     } else {
@@ -16,17 +16,23 @@ pub fn same(attribute: &Attribute, ours: &Value, theirs: &Value, scene: Scene) -
     ours.is_wholly_known()
         && theirs.is_wholly_known()
         && (is_blank(ours) && is_blank(theirs)
-            || same_as(&attribute.ty, attribute, ours, theirs, scene))
+            || same_as(&attribute.ty, attribute, ours, theirs, context))
 }
 
-fn same_as(ty: &Type, attribute: &Attribute, ours: &Value, theirs: &Value, scene: Scene) -> bool {
+fn same_as(
+    ty: &Type,
+    attribute: &Attribute,
+    ours: &Value,
+    theirs: &Value,
+    context: Context,
+) -> bool {
     match (ty, ours, theirs) {
         _ if ours == theirs => true,
         (Type::Object(fields), Value::Map(_), Value::Map(_)) => fields
             .iter()
-            .all(|field| same(field, ours.get(field.name), theirs.get(field.name), scene)),
+            .all(|field| same(field, ours.get(field.name), theirs.get(field.name), context)),
         (Type::List(element) | Type::Set(element), Value::List(ours), Value::List(theirs)) => {
-            let alike = |a: &Value, b: &Value| same_as(element, attribute, a, b, scene);
+            let alike = |a: &Value, b: &Value| same_as(element, attribute, a, b, context);
             if attribute.unordered || matches!(ty, Type::Set(_)) {
                 pair_off(ours, theirs, alike)
             } else {
@@ -38,9 +44,9 @@ fn same_as(ty: &Type, attribute: &Attribute, ours: &Value, theirs: &Value, scene
                 let pair = Pair {
                     ours,
                     theirs,
-                    from_api: scene.prior.is_none(),
+                    from_api: context.prior.is_none(),
                 };
-                (compare.run)(pair, &scene.inputs(compare)).unwrap_or(false)
+                (compare.run)(pair, &context.inputs(compare)).unwrap_or(false)
             })
         }
         _ => false,
@@ -57,13 +63,13 @@ fn pair_off(ours: &[Value], theirs: &[Value], alike: impl Fn(&Value, &Value) -> 
 }
 
 /// The value that was read, in the spelling of `kept` wherever both mean the same.
-pub fn respell(attribute: &Attribute, kept: &Value, read: Value, scene: Scene) -> Value {
+pub fn respell(attribute: &Attribute, kept: &Value, read: Value, context: Context) -> Value {
     // Only a plain optional argument can be null because the user wants it so.
     let may_keep = !kept.is_null() || attribute.mode == Mode::Optional && !attribute.block;
-    if may_keep && same(attribute, kept, &read, scene) {
+    if may_keep && same(attribute, kept, &read, context) {
         return kept.clone();
     }
-    respell_parts(&attribute.ty, attribute, kept, read, scene)
+    respell_parts(&attribute.ty, attribute, kept, read, context)
 }
 
 fn respell_parts(
@@ -71,7 +77,7 @@ fn respell_parts(
     attribute: &Attribute,
     kept: &Value,
     read: Value,
-    scene: Scene,
+    context: Context,
 ) -> Value {
     match (ty, kept, read) {
         (Type::Object(fields), Value::Map(_), read @ Value::Map(_)) => (fields.iter())
@@ -82,7 +88,7 @@ fn respell_parts(
                         field,
                         kept.get(field.name),
                         read.get(field.name).clone(),
-                        scene,
+                        context,
                     ),
                 )
             })
@@ -90,11 +96,12 @@ fn respell_parts(
         (Type::List(element) | Type::Set(element), Value::List(kept), Value::List(read)) => {
             let respelled = read.into_iter().enumerate().map(|(index, item)| {
                 let twin = kept.iter().find(|old| {
-                    old.is_wholly_known() && same_as(element, attribute, old, &item, scene)
+                    old.is_wholly_known() && same_as(element, attribute, old, &item, context)
                 });
                 let counterpart = kept.get(index).unwrap_or(&Value::Null);
-                twin.cloned()
-                    .unwrap_or_else(|| respell_parts(element, attribute, counterpart, item, scene))
+                twin.cloned().unwrap_or_else(|| {
+                    respell_parts(element, attribute, counterpart, item, context)
+                })
             });
             respelled.collect()
         }

@@ -6,22 +6,22 @@ use jiff::Timestamp;
 use tfplugin::Value;
 
 use super::{condition, is_empty, is_zero, literal, remember_secret, respell, text, walk};
-use crate::inputs::{Crossing, Scene};
 use crate::spec::{Attribute, ID, Mode, Origin, Resource, STATUS, Source, Type};
+use crate::values::inputs::{Context, Crossing};
 
 /// Go's zero time, which stands for none.
 const NO_TIME: &str = "0001-01-01";
 
 /// `previous` with everything that the object shows, in the API's spelling.
 pub fn from_object(resource: &'static Resource, object: &Value, previous: &Value) -> Value {
-    let scene = Scene::of(resource, previous);
+    let context = Context::of(resource, previous);
     let mut values = previous.clone();
     for attribute in resource.attributes {
         match (&attribute.origin, &resource.pause) {
             (Origin::Object, _) if attribute.name == ID => {
                 values.set(ID, text(&field(attribute, object)).into())
             }
-            (Origin::Object, _) => values.set(attribute.name, from_api(attribute, object, scene)),
+            (Origin::Object, _) => values.set(attribute.name, from_api(attribute, object, context)),
             (Origin::Paused, Some(pause)) => values.set(
                 attribute.name,
                 [pause.pausing, pause.paused]
@@ -59,18 +59,19 @@ pub fn status(object: &Value) -> &str {
 
 /// What was read, as state stores it: in the spelling of `kept`, with the derived values.
 pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value {
-    let scene = Scene::of(resource, read);
+    let context = Context::of(resource, read);
     let mut values = read.clone();
     for attribute in resource.attributes.iter().filter(|one| one.is_readable()) {
         let (kept, read) = (kept.get(attribute.name), read.get(attribute.name));
-        let value = if is_unstored(attribute, kept, read, scene) {
+        let value = if is_unstored(attribute, kept, read, context) {
             kept.clone()
         } else {
-            respell(attribute, kept, read.clone(), scene)
+            respell(attribute, kept, read.clone(), context)
         };
         let value = match &attribute.default {
             Some(Source::Literal(default))
-                if is_empty(&value) && !condition::is_met(attribute.applies_when, scene.values) =>
+                if is_empty(&value)
+                    && !condition::is_met(attribute.applies_when, context.values) =>
             {
                 literal(default)
             }
@@ -83,7 +84,7 @@ pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value 
 }
 
 /// Whether the API may not have stored a value that has no effect for now.
-fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, scene: Scene) -> bool {
+fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, context: Context) -> bool {
     let shows_nothing = match &attribute.default {
         Some(Source::Literal(default)) => is_empty(read) || *read == literal(default),
         _ => true,
@@ -91,8 +92,8 @@ fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, scene: Scene) 
     shows_nothing
         && !kept.is_null()
         && kept.is_wholly_known()
-        && !condition::is_met(attribute.applies_when, scene.values)
-        && condition::applies(scene.resource, attribute, scene.values) == Some(true)
+        && !condition::is_met(attribute.applies_when, context.values)
+        && condition::applies(context.resource, attribute, context.values) == Some(true)
 }
 
 /// Computes the derived attributes, and the derived arguments that have no value.
@@ -102,7 +103,7 @@ pub fn derive_all(resource: &'static Resource, values: &mut Value) {
             continue;
         };
         if attribute.mode == Mode::Computed || values.get(attribute.name).is_null() {
-            let derived = Scene::of(resource, values)
+            let derived = Context::of(resource, values)
                 .derive(derive)
                 .unwrap_or(Value::Unknown);
             values.set(attribute.name, derived);
@@ -124,13 +125,13 @@ fn field<'a>(attribute: &Attribute, holder: &'a Value) -> Cow<'a, Value> {
 }
 
 /// One attribute's value, from the answer or object that holds its field.
-pub fn from_api(attribute: &Attribute, holder: &Value, scene: Scene) -> Value {
+pub fn from_api(attribute: &Attribute, holder: &Value, context: Context) -> Value {
     let raw = field(attribute, holder);
     let value = match &attribute.convert {
         Some(convert) => {
-            (convert.run)(Crossing::FromApi(&raw), &scene.inputs(convert)).unwrap_or_default()
+            (convert.run)(Crossing::FromApi(&raw), &context.inputs(convert)).unwrap_or_default()
         }
-        None => null_if_unset(attribute, typed(&attribute.ty, &raw, scene)),
+        None => null_if_unset(attribute, typed(&attribute.ty, &raw, context)),
     };
     if attribute.sensitive {
         remember_secret(&value);
@@ -148,7 +149,7 @@ fn null_if_unset(attribute: &Attribute, value: Value) -> Value {
     if is_unset { Value::Null } else { value }
 }
 
-fn typed(ty: &Type, raw: &Value, scene: Scene) -> Value {
+fn typed(ty: &Type, raw: &Value, context: Context) -> Value {
     match (ty, raw) {
         (Type::String, _) => text(raw).into(),
         (Type::Time, _) => time(&text(raw)),
@@ -157,19 +158,19 @@ fn typed(ty: &Type, raw: &Value, scene: Scene) -> Value {
         (Type::List(element), _) => raw
             .items()
             .iter()
-            .map(|item| typed(element, item, scene))
+            .map(|item| typed(element, item, context))
             .collect(),
         (Type::Set(element), _) => {
-            sorted_set(raw.items().iter().map(|item| typed(element, item, scene)))
+            sorted_set(raw.items().iter().map(|item| typed(element, item, context)))
         }
         (Type::Map(element), _) => raw
             .entries()
-            .map(|(key, entry)| (key, typed(element, entry, scene)))
+            .map(|(key, entry)| (key, typed(element, entry, context)))
             .collect(),
         (Type::Object(attributes), Value::Map(_)) => {
             let mut object: Value = attributes
                 .iter()
-                .map(|one| (one.name, from_api(one, raw, scene)))
+                .map(|one| (one.name, from_api(one, raw, context)))
                 .collect();
             for attribute in *attributes {
                 if !condition::is_met(attribute.null_unless, &object) {
