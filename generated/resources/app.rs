@@ -21,7 +21,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["app_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -51,7 +51,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["image"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::images::same_image(subject),
@@ -76,7 +76,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["image_tag"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: Some("^[A-Za-z0-9_][A-Za-z0-9_.-]*$"),
@@ -96,7 +96,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Local,
             fields: &["image_password_wo"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             sensitive: true,
             write_only: true,
             ..Attribute::PLAIN
@@ -109,7 +109,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["repo_full_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -128,7 +128,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["repo_branch"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -146,7 +146,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["git_provider"],
-            initial: Some(Source::Literal("\"github\"")),
+            initial: Some(Source::Constant(Constant::Text("github"))),
             convert: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::spelling::lowercase(subject),
@@ -169,7 +169,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Local,
             fields: &["installation_hashed_id"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             initial: Some(
                 Source::Function(Call {
                     inputs: &[
@@ -202,7 +202,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["auto_deploy"],
-            unset: Some("false"),
+            unset: Some(Constant::Bool(false)),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -213,7 +213,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["schedule"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::When(Call {
                 inputs: &[Source::Attribute("schedule")],
                 run: |inputs| named::choices::set_or_unset(inputs[0]),
@@ -230,7 +230,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["start_command"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: Some("^[^\\r\\n]*$"),
@@ -248,7 +248,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["port"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -266,7 +266,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["compute_mode"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &["automatic", "autoscaling", "fixed"],
                 pattern: None,
@@ -286,7 +286,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["replicas"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -304,8 +304,16 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["max_replicas"],
-            null_unless: &[("schedule", "[null]")],
-            applies_when: &[("compute_mode", "[\"automatic\",\"autoscaling\"]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
+            applies_when: &[
+                (
+                    "compute_mode",
+                    &[
+                        Allowed::Is(Constant::Text("automatic")),
+                        Allowed::Is(Constant::Text("autoscaling")),
+                    ],
+                ),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -323,8 +331,16 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["cpu"],
-            null_unless: &[("schedule", "[null]")],
-            applies_when: &[("compute_mode", "[\"autoscaling\",\"fixed\"]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
+            applies_when: &[
+                (
+                    "compute_mode",
+                    &[
+                        Allowed::Is(Constant::Text("autoscaling")),
+                        Allowed::Is(Constant::Text("fixed")),
+                    ],
+                ),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -342,8 +358,16 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["memory"],
-            null_unless: &[("schedule", "[null]")],
-            applies_when: &[("compute_mode", "[\"autoscaling\",\"fixed\"]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
+            applies_when: &[
+                (
+                    "compute_mode",
+                    &[
+                        Allowed::Is(Constant::Text("autoscaling")),
+                        Allowed::Is(Constant::Text("fixed")),
+                    ],
+                ),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -363,8 +387,10 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["cpu_threshold"],
-            null_unless: &[("schedule", "[null]")],
-            applies_when: &[("compute_mode", "[\"autoscaling\"]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
+            applies_when: &[
+                ("compute_mode", &[Allowed::Is(Constant::Text("autoscaling"))]),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -384,9 +410,11 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["memory_threshold"],
-            unset: Some("0"),
-            null_unless: &[("schedule", "[null]")],
-            applies_when: &[("compute_mode", "[\"autoscaling\"]")],
+            unset: Some(Constant::Int(0)),
+            null_unless: &[("schedule", &[Allowed::Unset])],
+            applies_when: &[
+                ("compute_mode", &[Allowed::Is(Constant::Text("autoscaling"))]),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -406,8 +434,8 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["health_check_path"],
-            unset: Some("\"\""),
-            null_unless: &[("schedule", "[null]")],
+            unset: Some(Constant::Text("")),
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: Some("^(/\\S*)?$"),
@@ -425,7 +453,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["health_check_interval"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -443,7 +471,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["health_check_timeout"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -461,7 +489,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["health_check_failure_threshold"],
-            null_unless: &[("schedule", "[null]")],
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -479,8 +507,8 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["health_check_grace_period"],
-            unset: Some("0"),
-            null_unless: &[("schedule", "[null]")],
+            unset: Some(Constant::Int(0)),
+            null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -624,7 +652,7 @@ pub static APP: Resource = Resource {
                 lasting: false,
             }),
             fields: &[],
-            unset: Some("[]"),
+            unset: Some(Constant::List(&[])),
             convert: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::variables::plain_variables(subject),
@@ -755,7 +783,7 @@ pub static APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["image_username"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -852,7 +880,7 @@ pub static APP: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Paused,
             fields: &["paused"],
-            default: Some(Source::Literal("false")),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -925,25 +953,25 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "image",
                     sources: &[Source::Attribute("image")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "tag",
                     sources: &[Source::Attribute("image_tag")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "username",
                     sources: &[Source::Attribute("image_username")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "password",
                     sources: &[Source::Attribute("image_password_wo")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
             ],
@@ -953,7 +981,7 @@ pub static APP: Resource = Resource {
                 "image_username",
                 "image_password_wo_version",
             ],
-            when: &[("image", "[\"*\"]")],
+            when: &[("image", &[Allowed::Set])],
             keep: &[("source_token", "token")],
             wait_out: &[
                 "This app is building,",
@@ -972,24 +1000,24 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "installation_hashed_id",
                     sources: &[Source::Attribute("git_connection_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "repo_full_name",
                     sources: &[Source::Attribute("git_repository")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "branch",
                     sources: &[Source::Attribute("git_branch")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],
             attributes: &["git_connection_id", "git_repository", "git_branch"],
-            when: &[("git_provider", "[\"github\"]")],
+            when: &[("git_provider", &[Allowed::Is(Constant::Text("github"))])],
             keep: &[("source_token", "token")],
             wait_out: &[
                 "This app is building,",
@@ -1024,7 +1052,7 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "installation_hashed_id",
                     sources: &[Source::Attribute("git_connection_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -1059,24 +1087,24 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: true,
                 },
                 BodyField {
                     name: "repo_full_name",
                     sources: &[Source::Attribute("git_repository")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "branch",
                     sources: &[Source::Attribute("git_branch")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],
             attributes: &["git_connection_id", "git_repository", "git_branch"],
-            when: &[("git_provider", "[\"gitlab\"]")],
+            when: &[("git_provider", &[Allowed::Is(Constant::Text("gitlab"))])],
             keep: &[("source_token", "token")],
             wait_out: &[
                 "This app is building,",
@@ -1111,24 +1139,24 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "installation_hashed_id",
                     sources: &[Source::Attribute("git_connection_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "repo_full_name",
                     sources: &[Source::Attribute("git_repository")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "branch",
                     sources: &[Source::Attribute("git_branch")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],
             attributes: &["git_connection_id", "git_repository", "git_branch"],
-            when: &[("git_provider", "[\"bitbucket\"]")],
+            when: &[("git_provider", &[Allowed::Is(Constant::Text("bitbucket"))])],
             keep: &[("source_token", "token")],
             wait_out: &[
                 "This app is building,",
@@ -1165,13 +1193,13 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "app_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "source_token",
                     sources: &[Source::Attribute("source_token")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -1183,13 +1211,13 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "schedule",
                     sources: &[Source::Attribute("schedule")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "start_command",
                     sources: &[Source::Attribute("start_command")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -1231,7 +1259,7 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "memory_threshold",
                     sources: &[Source::Attribute("memory_threshold")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
@@ -1257,7 +1285,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
@@ -1283,7 +1311,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
@@ -1309,7 +1337,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
             ],
@@ -1351,7 +1379,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1418,7 +1454,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -1442,13 +1478,13 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "branch",
                     sources: &[Source::Attribute("git_branch")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "auto_deploy",
                     sources: &[Source::Attribute("auto_deploy")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
             ],
@@ -1490,7 +1526,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -1513,7 +1549,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1578,7 +1622,7 @@ pub static APP: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -1601,7 +1645,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1652,13 +1704,13 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "start_command",
                     sources: &[Source::Attribute("start_command")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "schedule",
                     sources: &[Source::Attribute("schedule")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -1694,19 +1746,19 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "cpu_threshold",
                     sources: &[Source::Attribute("cpu_threshold")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "memory_threshold",
                     sources: &[Source::Attribute("memory_threshold")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "health_check_path",
                     sources: &[Source::Attribute("health_check_path")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -1730,7 +1782,7 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "health_check_grace_period",
                     sources: &[Source::Attribute("health_check_grace_period")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
             ],
@@ -1765,7 +1817,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1811,7 +1871,7 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "image",
                     sources: &[Source::Attribute("image")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -1823,13 +1883,13 @@ pub static APP: Resource = Resource {
                 BodyField {
                     name: "username",
                     sources: &[Source::Attribute("image_username")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "password",
                     sources: &[Source::Attribute("image_password_wo")],
-                    unset: Some("null"),
+                    unset: Some(Constant::Null),
                     required: true,
                 },
             ],
@@ -1854,7 +1914,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1912,7 +1980,15 @@ pub static APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -1958,8 +2034,8 @@ pub static APP: Resource = Resource {
             body: &[
                 BodyField {
                     name: "delete_domains",
-                    sources: &[Source::Literal("[]")],
-                    unset: Some("[]"),
+                    sources: &[Source::Constant(Constant::List(&[]))],
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
             ],

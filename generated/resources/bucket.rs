@@ -21,7 +21,7 @@ pub static BUCKET: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["bucket_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -66,8 +66,8 @@ pub static BUCKET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["public"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -83,8 +83,8 @@ pub static BUCKET: Resource = Resource {
                 lasting: false,
             }),
             fields: &["status"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             convert: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::spelling::enabled_status(subject),
@@ -99,8 +99,8 @@ pub static BUCKET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["website"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -111,8 +111,8 @@ pub static BUCKET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["website_index"],
-            default: Some(Source::Literal("\"index.html\"")),
-            applies_when: &[("website", "[true]")],
+            default: Some(Source::Constant(Constant::Text("index.html"))),
+            applies_when: &[("website", &[Allowed::Is(Constant::Bool(true))])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: Some("^[^/]+$"),
@@ -132,9 +132,9 @@ pub static BUCKET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["website_error"],
-            unset: Some("\"\""),
-            default: Some(Source::Literal("\"\"")),
-            applies_when: &[("website", "[true]")],
+            unset: Some(Constant::Text("")),
+            default: Some(Source::Constant(Constant::Text(""))),
+            applies_when: &[("website", &[Allowed::Is(Constant::Bool(true))])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -168,7 +168,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Required,
                             origin: Origin::Object,
                             fields: &["allowed_origins"],
-                            unset: Some("[]"),
+                            unset: Some(Constant::List(&[])),
                             unordered: true,
                             compare: Some(Call {
                                 inputs: &[],
@@ -200,7 +200,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Required,
                             origin: Origin::Object,
                             fields: &["allowed_methods"],
-                            unset: Some("[]"),
+                            unset: Some(Constant::List(&[])),
                             unordered: true,
                             rules: Some(Rules {
                                 one_of: &[],
@@ -225,7 +225,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["allowed_headers"],
-                            unset: Some("[]"),
+                            unset: Some(Constant::List(&[])),
                             unordered: true,
                             compare: Some(Call {
                                 inputs: &[],
@@ -249,7 +249,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["expose_headers"],
-                            unset: Some("[]"),
+                            unset: Some(Constant::List(&[])),
                             unordered: true,
                             compare: Some(Call {
                                 inputs: &[],
@@ -273,7 +273,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["id"],
-                            unset: Some("\"\""),
+                            unset: Some(Constant::Text("")),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: None,
@@ -293,7 +293,7 @@ pub static BUCKET: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["max_age_seconds"],
-                            unset: Some("0"),
+                            unset: Some(Constant::Int(0)),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: None,
@@ -314,7 +314,7 @@ pub static BUCKET: Resource = Resource {
                 lasting: false,
             }),
             fields: &["rules"],
-            unset: Some("[]"),
+            unset: Some(Constant::List(&[])),
             block: true,
             rules: Some(Rules {
                 one_of: &[],
@@ -423,7 +423,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "bucket_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -435,19 +435,19 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "public",
                     sources: &[Source::Attribute("public")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "versioning",
                     sources: &[Source::Attribute("versioning")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "website",
                     sources: &[Source::Attribute("website")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],
@@ -466,7 +466,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "enabled",
                     sources: &[Source::Attribute("website")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
                 BodyField {
@@ -478,12 +478,12 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "error_document",
                     sources: &[Source::Attribute("error_document")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
             ],
             attributes: &["website", "index_document", "error_document"],
-            when: &[("website", "[false]")],
+            when: &[("website", &[Allowed::Is(Constant::Bool(false))])],
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_WEBSITE,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -496,7 +496,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "public",
                     sources: &[Source::Attribute("public")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
             ],
@@ -513,7 +513,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "enabled",
                     sources: &[Source::Attribute("website")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
                 BodyField {
@@ -525,12 +525,12 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "error_document",
                     sources: &[Source::Attribute("error_document")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
             ],
             attributes: &["website", "index_document", "error_document"],
-            when: &[("website", "[true]")],
+            when: &[("website", &[Allowed::Is(Constant::Bool(true))])],
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_WEBSITE,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -543,7 +543,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "enabled",
                     sources: &[Source::Attribute("versioning")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
             ],
@@ -560,7 +560,7 @@ pub static BUCKET: Resource = Resource {
                 BodyField {
                     name: "rules",
                     sources: &[Source::Attribute("cors_rule")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],

@@ -21,8 +21,8 @@ pub static BUCKET_KEY: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["all_buckets"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -33,8 +33,8 @@ pub static BUCKET_KEY: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["buckets"],
-            unset: Some("[]"),
-            null_unless: &[("all_buckets", "[false]")],
+            unset: Some(Constant::List(&[])),
+            null_unless: &[("all_buckets", &[Allowed::Is(Constant::Bool(false))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -45,8 +45,8 @@ pub static BUCKET_KEY: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["read_only"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -69,7 +69,7 @@ pub static BUCKET_KEY: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["label"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -122,25 +122,25 @@ pub static BUCKET_KEY: Resource = Resource {
                 BodyField {
                     name: "label",
                     sources: &[Source::Attribute("label")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "all_buckets",
                     sources: &[Source::Attribute("all_buckets")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "buckets",
                     sources: &[Source::Attribute("buckets")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "read_only",
                     sources: &[Source::Attribute("read_only")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],
@@ -160,25 +160,25 @@ pub static BUCKET_KEY: Resource = Resource {
                 BodyField {
                     name: "label",
                     sources: &[Source::Attribute("label")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "all_buckets",
                     sources: &[Source::Attribute("all_buckets")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "buckets",
                     sources: &[Source::Attribute("buckets")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "read_only",
                     sources: &[Source::Attribute("read_only")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],

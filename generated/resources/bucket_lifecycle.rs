@@ -28,8 +28,8 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::OptionalComputed,
                             origin: Origin::Object,
                             fields: &["enabled"],
-                            unset: Some("false"),
-                            default: Some(Source::Literal("true")),
+                            unset: Some(Constant::Bool(false)),
+                            default: Some(Source::Constant(Constant::Bool(true))),
                             ..Attribute::PLAIN
                         },
                         Attribute {
@@ -39,7 +39,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::Required,
                             origin: Origin::Object,
                             fields: &["id"],
-                            unset: Some("\"\""),
+                            unset: Some(Constant::Text("")),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: Some("^[A-Za-z0-9._-]+$"),
@@ -56,7 +56,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["prefix"],
-                            unset: Some("\"\""),
+                            unset: Some(Constant::Text("")),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: Some(
@@ -78,7 +78,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["expire_days"],
-                            unset: Some("0"),
+                            unset: Some(Constant::Int(0)),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: None,
@@ -98,7 +98,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["noncurrent_days"],
-                            unset: Some("0"),
+                            unset: Some(Constant::Int(0)),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: None,
@@ -118,7 +118,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["abort_multipart_days"],
-                            unset: Some("0"),
+                            unset: Some(Constant::Int(0)),
                             rules: Some(Rules {
                                 one_of: &[],
                                 pattern: None,
@@ -134,7 +134,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["rules"],
-            unset: Some("[]"),
+            unset: Some(Constant::List(&[])),
             block: true,
             unordered: true,
             rules: Some(Rules {
@@ -198,7 +198,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                 BodyField {
                     name: "rules",
                     sources: &[Source::Attribute("rule")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -234,8 +234,8 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
             body: &[
                 BodyField {
                     name: "rules",
-                    sources: &[Source::Literal("[]")],
-                    unset: Some("[]"),
+                    sources: &[Source::Constant(Constant::List(&[]))],
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],

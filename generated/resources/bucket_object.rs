@@ -21,7 +21,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["key"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -86,7 +86,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
             mode: Mode::Computed,
             origin: Origin::Object,
             fields: &["size"],
-            unset: Some("0"),
+            unset: Some(Constant::Int(0)),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -141,13 +141,13 @@ pub static BUCKET_OBJECT: Resource = Resource {
                 BodyField {
                     name: "key",
                     sources: &[Source::Attribute("key")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "size",
                     sources: &[Source::Attribute("size")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: true,
                 },
                 BodyField {
@@ -179,13 +179,13 @@ pub static BUCKET_OBJECT: Resource = Resource {
                             run: |inputs| named::choices::list_of(inputs[0]),
                         }),
                     ],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "prefixes",
-                    sources: &[Source::Literal("[]")],
-                    unset: Some("[]"),
+                    sources: &[Source::Constant(Constant::List(&[]))],
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
             ],

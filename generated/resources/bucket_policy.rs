@@ -21,7 +21,7 @@ pub static BUCKET_POLICY: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["policy"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::policies::same_policy(subject),
@@ -74,7 +74,7 @@ pub static BUCKET_POLICY: Resource = Resource {
                 BodyField {
                     name: "policy",
                     sources: &[Source::Attribute("policy")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],

@@ -21,7 +21,7 @@ pub static CLUSTER: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["cluster_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -49,7 +49,7 @@ pub static CLUSTER: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["cluster_version"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             initial: Some(
                 Source::Function(Call {
                     inputs: &[
@@ -163,7 +163,7 @@ pub static CLUSTER: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["is_ha"],
-            unset: Some("false"),
+            unset: Some(Constant::Bool(false)),
             replace: Replace::Always,
             ..Attribute::PLAIN
         },
@@ -194,7 +194,7 @@ pub static CLUSTER: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Paused,
             fields: &["paused"],
-            default: Some(Source::Literal("false")),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -267,19 +267,19 @@ pub static CLUSTER: Resource = Resource {
                 BodyField {
                     name: "cluster_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "cluster_version",
                     sources: &[Source::Attribute("version")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "is_ha",
                     sources: &[Source::Attribute("is_ha")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],

@@ -21,7 +21,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["database_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -42,7 +42,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["service"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             convert: Some(Call {
                 inputs: &[
                     Source::Fact(Endpoint {
@@ -72,7 +72,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["database_version"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             initial: Some(
                 Source::Function(Call {
                     inputs: &[
@@ -105,7 +105,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["database_user"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             initial: Some(
                 Source::Function(Call {
                     inputs: &[Source::Attribute("name")],
@@ -132,8 +132,8 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["database_plan"],
-            unset: Some("\"\""),
-            initial: Some(Source::Literal("\"hobby\"")),
+            unset: Some(Constant::Text("")),
+            initial: Some(Source::Constant(Constant::Text("hobby"))),
             convert: Some(Call {
                 inputs: &[
                     Source::Fact(Endpoint {
@@ -167,7 +167,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["database_label"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: Some("^[a-z][a-z0-9-]*[a-z0-9]$"),
@@ -185,7 +185,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["ssl"],
-            unset: Some("false"),
+            unset: Some(Constant::Bool(false)),
             initial: Some(
                 Source::Function(Call {
                     inputs: &[
@@ -212,8 +212,8 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["trusted_sources"],
-            unset: Some("[]"),
-            default: Some(Source::Literal("[\"*\"]")),
+            unset: Some(Constant::List(&[])),
+            default: Some(Source::Constant(Constant::List(&[Constant::Text("*")]))),
             convert: Some(Call {
                 inputs: &[
                     Source::Attribute("trusted_sources"),
@@ -319,7 +319,7 @@ pub static DATABASE: Resource = Resource {
                 inputs: &[],
                 run: |subject, _| named::spelling::one_line(subject),
             }),
-            fetch_when: &[("status", "[\"Ready\"]")],
+            fetch_when: &[("status", &[Allowed::Is(Constant::Text("Ready"))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -336,8 +336,8 @@ pub static DATABASE: Resource = Resource {
             }),
             fields: &[],
             sensitive: true,
-            fetch_when: &[("status", "[\"Ready\"]")],
-            null_unless: &[("ssl", "[true]")],
+            fetch_when: &[("status", &[Allowed::Is(Constant::Text("Ready"))])],
+            null_unless: &[("ssl", &[Allowed::Is(Constant::Bool(true))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -455,7 +455,7 @@ pub static DATABASE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Paused,
             fields: &["paused"],
-            default: Some(Source::Literal("false")),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -533,7 +533,7 @@ pub static DATABASE: Resource = Resource {
                             run: |inputs| named::choices::absent(inputs[0]),
                         }),
                     ],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
@@ -544,7 +544,7 @@ pub static DATABASE: Resource = Resource {
                 },
             ],
             attributes: &["restore_from"],
-            when: &[("restore_from", "[\"*\"]")],
+            when: &[("restore_from", &[Allowed::Set])],
             checks: &[
                 Call {
                     inputs: &[
@@ -573,43 +573,43 @@ pub static DATABASE: Resource = Resource {
                 BodyField {
                     name: "database_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "database_user",
                     sources: &[Source::Attribute("user")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "service",
                     sources: &[Source::Attribute("engine")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "database_version",
                     sources: &[Source::Attribute("version")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "database_plan",
                     sources: &[Source::Attribute("plan")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "trusted_sources",
                     sources: &[Source::Attribute("trusted_sources")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "ssl",
                     sources: &[Source::Attribute("ssl")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],
@@ -650,7 +650,7 @@ pub static DATABASE: Resource = Resource {
                 BodyField {
                     name: "database_label",
                     sources: &[Source::Attribute("label")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],
@@ -667,7 +667,7 @@ pub static DATABASE: Resource = Resource {
                 BodyField {
                     name: "trusted_sources",
                     sources: &[Source::Attribute("trusted_sources")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -684,7 +684,7 @@ pub static DATABASE: Resource = Resource {
                 BodyField {
                     name: "ssl",
                     sources: &[Source::Attribute("ssl")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
             ],
@@ -702,7 +702,7 @@ pub static DATABASE: Resource = Resource {
                 BodyField {
                     name: "database_plan",
                     sources: &[Source::Attribute("plan")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],

@@ -38,7 +38,7 @@ pub static DATABASE_RECOVERY_WINDOW: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Local,
             fields: &["database_id"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
     ],

@@ -20,7 +20,7 @@ pub static DEPLOY_APP: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Local,
             fields: &["tag"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
     ],
@@ -38,12 +38,12 @@ pub static DEPLOY_APP: Resource = Resource {
                 BodyField {
                     name: "tag",
                     sources: &[Source::Attribute("tag")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
             ],
             attributes: &["tag"],
-            when: &[("image", "[\"*\"]")],
+            when: &[("image", &[Allowed::Set])],
             keep: &[("build_id", "hashed_id")],
             wait_out: &[
                 "This app is building,",
@@ -60,7 +60,15 @@ pub static DEPLOY_APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),
@@ -105,7 +113,15 @@ pub static DEPLOY_APP: Resource = Resource {
                     lasting: false,
                 },
                 id: Some(("build_id", "hashed_id")),
-                unless: &[("applied", "[\"none\",\"redeploy\"]")],
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
                 reason: Some("message"),

@@ -40,7 +40,7 @@ pub static DNS_RECORD: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["record_type"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[
                     "A",
@@ -71,8 +71,8 @@ pub static DNS_RECORD: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["record_name"],
-            unset: Some("\"\""),
-            default: Some(Source::Literal("\"\"")),
+            unset: Some(Constant::Text("")),
+            default: Some(Source::Constant(Constant::Text(""))),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::dns::same_host(subject),
@@ -86,7 +86,7 @@ pub static DNS_RECORD: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["record_value"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             unordered: true,
             convert: Some(Call {
                 inputs: &[],
@@ -116,7 +116,7 @@ pub static DNS_RECORD: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["ttl"],
-            unset: Some("0"),
+            unset: Some(Constant::Int(0)),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -161,25 +161,25 @@ pub static DNS_RECORD: Resource = Resource {
                 BodyField {
                     name: "record_type",
                     sources: &[Source::Attribute("type")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "record_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "record_value",
                     sources: &[Source::Attribute("values")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "ttl",
                     sources: &[Source::Attribute("ttl")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: true,
                 },
             ],
@@ -199,25 +199,25 @@ pub static DNS_RECORD: Resource = Resource {
                 BodyField {
                     name: "record_type",
                     sources: &[Source::Attribute("type")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "record_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "record_value",
                     sources: &[Source::Attribute("values")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "ttl",
                     sources: &[Source::Attribute("ttl")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: true,
                 },
             ],
@@ -245,7 +245,7 @@ pub static DNS_RECORD: Resource = Resource {
     adopt: Some(Adopt {
         by: &["type", "name"],
         duplicates: Duplicates::Refused,
-        except: &[("type", "[\"PTR\"]")],
+        except: &[("type", &[Allowed::Is(Constant::Text("PTR"))])],
     }),
     kinds: &[],
     platform: Some(Platform {

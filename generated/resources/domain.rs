@@ -21,7 +21,7 @@ pub static DOMAIN: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["domain_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::dns::same_host(subject),
@@ -57,7 +57,7 @@ pub static DOMAIN: Resource = Resource {
                 lasting: false,
             }),
             fields: &["verification.record_name"],
-            fetch_when: &[("verified", "[false]")],
+            fetch_when: &[("verified", &[Allowed::Is(Constant::Bool(false))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -72,7 +72,7 @@ pub static DOMAIN: Resource = Resource {
                 lasting: false,
             }),
             fields: &["verification.record_value"],
-            fetch_when: &[("verified", "[false]")],
+            fetch_when: &[("verified", &[Allowed::Is(Constant::Bool(false))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -134,7 +134,7 @@ pub static DOMAIN: Resource = Resource {
                 BodyField {
                     name: "domain_name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -153,7 +153,7 @@ pub static DOMAIN: Resource = Resource {
                             run: |inputs| named::dns::domain_type(inputs[0], inputs[1]),
                         }),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
             ],

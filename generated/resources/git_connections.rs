@@ -12,7 +12,7 @@ pub static GIT_CONNECTIONS: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Local,
             fields: &["provider"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &["github", "gitlab", "bitbucket"],
                 pattern: None,

@@ -21,8 +21,8 @@ pub static REGISTRY: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["public"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -33,7 +33,7 @@ pub static REGISTRY: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["storage_limit_gi"],
-            default: Some(Source::Literal("5")),
+            default: Some(Source::Constant(Constant::Int(5))),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -58,8 +58,8 @@ pub static REGISTRY: Resource = Resource {
                 lasting: false,
             }),
             fields: &["immutable_tags"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -70,7 +70,7 @@ pub static REGISTRY: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             replace: Replace::Always,
             rules: Some(Rules {
                 one_of: &[],
@@ -188,13 +188,13 @@ pub static REGISTRY: Resource = Resource {
                 BodyField {
                     name: "name",
                     sources: &[Source::Attribute("name")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "public",
                     sources: &[Source::Attribute("public")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
@@ -206,7 +206,7 @@ pub static REGISTRY: Resource = Resource {
                 BodyField {
                     name: "immutable_tags",
                     sources: &[Source::Attribute("immutable_tags")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],
@@ -225,13 +225,13 @@ pub static REGISTRY: Resource = Resource {
                 BodyField {
                     name: "public",
                     sources: &[Source::Attribute("public")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
                 BodyField {
                     name: "storage_limit_gi",
                     sources: &[Source::Attribute("storage_limit_gi")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: true,
                 },
             ],
@@ -249,7 +249,7 @@ pub static REGISTRY: Resource = Resource {
                 BodyField {
                     name: "immutable_tags",
                     sources: &[Source::Attribute("immutable_tags")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: true,
                 },
             ],

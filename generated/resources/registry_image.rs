@@ -156,7 +156,7 @@ pub static REGISTRY_IMAGE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Local,
             fields: &["repository"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,

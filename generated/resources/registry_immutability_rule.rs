@@ -25,7 +25,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                         mode: Mode::Required,
                         origin: Origin::Object,
                         fields: &["patterns"],
-                        unset: Some("[]"),
+                        unset: Some(Constant::List(&[])),
                         rules: Some(Rules {
                             one_of: &[],
                             pattern: None,
@@ -52,7 +52,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                         mode: Mode::Required,
                         origin: Origin::Object,
                         fields: &["match"],
-                        unset: Some("\"\""),
+                        unset: Some(Constant::Text("")),
                         rules: Some(Rules {
                             one_of: &["matching", "excluding"],
                             pattern: None,
@@ -81,7 +81,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                         mode: Mode::Required,
                         origin: Origin::Object,
                         fields: &["patterns"],
-                        unset: Some("[]"),
+                        unset: Some(Constant::List(&[])),
                         rules: Some(Rules {
                             one_of: &[],
                             pattern: None,
@@ -108,7 +108,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                         mode: Mode::Required,
                         origin: Origin::Object,
                         fields: &["match"],
-                        unset: Some("\"\""),
+                        unset: Some(Constant::Text("")),
                         rules: Some(Rules {
                             one_of: &["matching", "excluding"],
                             pattern: None,
@@ -133,8 +133,8 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["disabled"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -180,7 +180,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                 BodyField {
                     name: "disabled",
                     sources: &[Source::Attribute("disabled")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],
@@ -211,7 +211,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                 BodyField {
                     name: "disabled",
                     sources: &[Source::Attribute("disabled")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],

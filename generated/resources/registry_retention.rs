@@ -32,7 +32,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                         mode: Mode::Required,
                                         origin: Origin::Object,
                                         fields: &["patterns"],
-                                        unset: Some("[]"),
+                                        unset: Some(Constant::List(&[])),
                                         rules: Some(Rules {
                                             one_of: &[],
                                             pattern: None,
@@ -59,7 +59,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                         mode: Mode::Required,
                                         origin: Origin::Object,
                                         fields: &["match"],
-                                        unset: Some("\"\""),
+                                        unset: Some(Constant::Text("")),
                                         rules: Some(Rules {
                                             one_of: &["matching", "excluding"],
                                             pattern: None,
@@ -88,7 +88,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                         mode: Mode::Required,
                                         origin: Origin::Object,
                                         fields: &["patterns"],
-                                        unset: Some("[]"),
+                                        unset: Some(Constant::List(&[])),
                                         rules: Some(Rules {
                                             one_of: &[],
                                             pattern: None,
@@ -115,7 +115,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                                         mode: Mode::Required,
                                         origin: Origin::Object,
                                         fields: &["match"],
-                                        unset: Some("\"\""),
+                                        unset: Some(Constant::Text("")),
                                         rules: Some(Rules {
                                             one_of: &["matching", "excluding"],
                                             pattern: None,
@@ -142,11 +142,16 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["count"],
-                            unset: Some("0"),
+                            unset: Some(Constant::Int(0)),
                             null_unless: &[
                                 (
                                     "keep",
-                                    "[\"latest_pushed\",\"latest_pulled\",\"pushed_within_days\",\"pulled_within_days\"]",
+                                    &[
+                                        Allowed::Is(Constant::Text("latest_pushed")),
+                                        Allowed::Is(Constant::Text("latest_pulled")),
+                                        Allowed::Is(Constant::Text("pushed_within_days")),
+                                        Allowed::Is(Constant::Text("pulled_within_days")),
+                                    ],
                                 ),
                             ],
                             rules: Some(Rules {
@@ -165,7 +170,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["untagged"],
-                            unset: Some("false"),
+                            unset: Some(Constant::Bool(false)),
                             ..Attribute::PLAIN
                         },
                         Attribute {
@@ -176,7 +181,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                             mode: Mode::Required,
                             origin: Origin::Object,
                             fields: &["keep"],
-                            unset: Some("\"\""),
+                            unset: Some(Constant::Text("")),
                             rules: Some(Rules {
                                 one_of: &[
                                     "always",
@@ -199,7 +204,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                             mode: Mode::Optional,
                             origin: Origin::Object,
                             fields: &["disabled"],
-                            unset: Some("false"),
+                            unset: Some(Constant::Bool(false)),
                             ..Attribute::PLAIN
                         },
                     ],
@@ -208,7 +213,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["rules"],
-            unset: Some("[]"),
+            unset: Some(Constant::List(&[])),
             block: true,
             unordered: true,
             rules: Some(Rules {
@@ -228,8 +233,8 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["schedule.every"],
-            unset: Some("\"\""),
-            default: Some(Source::Literal("\"none\"")),
+            unset: Some(Constant::Text("")),
+            default: Some(Source::Constant(Constant::Text("none"))),
             rules: Some(Rules {
                 one_of: &["none", "hourly", "daily", "weekly", "custom"],
                 pattern: None,
@@ -247,9 +252,18 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["schedule.minute"],
-            unset: Some("0"),
-            default: Some(Source::Literal("0")),
-            null_unless: &[("schedule", "[\"hourly\",\"daily\",\"weekly\"]")],
+            unset: Some(Constant::Int(0)),
+            default: Some(Source::Constant(Constant::Int(0))),
+            null_unless: &[
+                (
+                    "schedule",
+                    &[
+                        Allowed::Is(Constant::Text("hourly")),
+                        Allowed::Is(Constant::Text("daily")),
+                        Allowed::Is(Constant::Text("weekly")),
+                    ],
+                ),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -267,9 +281,17 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["schedule.hour"],
-            unset: Some("0"),
-            default: Some(Source::Literal("0")),
-            null_unless: &[("schedule", "[\"daily\",\"weekly\"]")],
+            unset: Some(Constant::Int(0)),
+            default: Some(Source::Constant(Constant::Int(0))),
+            null_unless: &[
+                (
+                    "schedule",
+                    &[
+                        Allowed::Is(Constant::Text("daily")),
+                        Allowed::Is(Constant::Text("weekly")),
+                    ],
+                ),
+            ],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -287,9 +309,9 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["schedule.weekday"],
-            unset: Some("0"),
-            default: Some(Source::Literal("0")),
-            null_unless: &[("schedule", "[\"weekly\"]")],
+            unset: Some(Constant::Int(0)),
+            default: Some(Source::Constant(Constant::Int(0))),
+            null_unless: &[("schedule", &[Allowed::Is(Constant::Text("weekly"))])],
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -347,7 +369,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                 BodyField {
                     name: "rules",
                     sources: &[Source::Attribute("rule")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],
@@ -365,25 +387,25 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                 BodyField {
                     name: "every",
                     sources: &[Source::Attribute("schedule")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "minute",
                     sources: &[Source::Attribute("schedule_minute")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "hour",
                     sources: &[Source::Attribute("schedule_hour")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "weekday",
                     sources: &[Source::Attribute("schedule_weekday")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
             ],
@@ -407,26 +429,26 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             body: &[
                 BodyField {
                     name: "every",
-                    sources: &[Source::Literal("\"none\"")],
-                    unset: Some("\"\""),
+                    sources: &[Source::Constant(Constant::Text("none"))],
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "minute",
-                    sources: &[Source::Literal("0")],
-                    unset: Some("0"),
+                    sources: &[Source::Constant(Constant::Int(0))],
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "hour",
-                    sources: &[Source::Literal("0")],
-                    unset: Some("0"),
+                    sources: &[Source::Constant(Constant::Int(0))],
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
                 BodyField {
                     name: "weekday",
-                    sources: &[Source::Literal("0")],
-                    unset: Some("0"),
+                    sources: &[Source::Constant(Constant::Int(0))],
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
             ],
@@ -442,8 +464,8 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             body: &[
                 BodyField {
                     name: "rules",
-                    sources: &[Source::Literal("[]")],
-                    unset: Some("[]"),
+                    sources: &[Source::Constant(Constant::List(&[]))],
+                    unset: Some(Constant::List(&[])),
                     required: true,
                 },
             ],

@@ -21,8 +21,8 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["all_projects"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -33,8 +33,8 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["projects"],
-            unset: Some("[]"),
-            null_unless: &[("all_projects", "[false]")],
+            unset: Some(Constant::List(&[])),
+            null_unless: &[("all_projects", &[Allowed::Is(Constant::Bool(false))])],
             ..Attribute::PLAIN
         },
         Attribute {
@@ -45,8 +45,8 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["read_only"],
-            unset: Some("false"),
-            default: Some(Source::Literal("false")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(false))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -59,8 +59,8 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Local,
             fields: &["expires_in_days"],
-            unset: Some("0"),
-            default: Some(Source::Literal("0")),
+            unset: Some(Constant::Int(0)),
+            default: Some(Source::Constant(Constant::Int(0))),
             derive: Some(Call {
                 inputs: &[
                     Source::Attribute("created_at"),
@@ -98,7 +98,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["label"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             rules: Some(Rules {
                 one_of: &[],
                 pattern: None,
@@ -160,31 +160,31 @@ pub static REGISTRY_TOKEN: Resource = Resource {
                 BodyField {
                     name: "label",
                     sources: &[Source::Attribute("label")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "all_projects",
                     sources: &[Source::Attribute("all_projects")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "projects",
                     sources: &[Source::Attribute("projects")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "read_only",
                     sources: &[Source::Attribute("read_only")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "expires_in_days",
                     sources: &[Source::Attribute("expires_in_days")],
-                    unset: Some("0"),
+                    unset: Some(Constant::Int(0)),
                     required: false,
                 },
             ],
@@ -210,25 +210,25 @@ pub static REGISTRY_TOKEN: Resource = Resource {
                 BodyField {
                     name: "label",
                     sources: &[Source::Attribute("label")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
                     name: "all_projects",
                     sources: &[Source::Attribute("all_projects")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
                 BodyField {
                     name: "projects",
                     sources: &[Source::Attribute("projects")],
-                    unset: Some("[]"),
+                    unset: Some(Constant::List(&[])),
                     required: false,
                 },
                 BodyField {
                     name: "read_only",
                     sources: &[Source::Attribute("read_only")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],

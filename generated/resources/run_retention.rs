@@ -14,8 +14,8 @@ pub static RUN_RETENTION: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Local,
             fields: &["dry_run"],
-            unset: Some("false"),
-            default: Some(Source::Literal("true")),
+            unset: Some(Constant::Bool(false)),
+            default: Some(Source::Constant(Constant::Bool(true))),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -42,7 +42,7 @@ pub static RUN_RETENTION: Resource = Resource {
                 BodyField {
                     name: "dry_run",
                     sources: &[Source::Attribute("dry_run")],
-                    unset: Some("false"),
+                    unset: Some(Constant::Bool(false)),
                     required: false,
                 },
             ],

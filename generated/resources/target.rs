@@ -21,7 +21,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             fields: &["domain_name"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             convert: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::dns::host_name(subject),
@@ -41,7 +41,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["path"],
-            default: Some(Source::Literal("\"/\"")),
+            default: Some(Source::Constant(Constant::Text("/"))),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::routes::same_path(subject),
@@ -90,8 +90,8 @@ pub static TARGET: Resource = Resource {
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
             fields: &["protocol"],
-            initial: Some(Source::Literal("\"TCP\"")),
-            applies_when: &[("service", "[\"*\"]")],
+            initial: Some(Source::Constant(Constant::Text("TCP"))),
+            applies_when: &[("service", &[Allowed::Set])],
             rules: Some(Rules {
                 one_of: &["TCP", "UDP"],
                 pattern: None,
@@ -128,7 +128,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["namespace"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -138,7 +138,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["service"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -162,7 +162,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["app_id"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -172,7 +172,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["bucket_id"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -182,7 +182,7 @@ pub static TARGET: Resource = Resource {
             mode: Mode::Optional,
             origin: Origin::Object,
             fields: &["cluster_id"],
-            unset: Some("\"\""),
+            unset: Some(Constant::Text("")),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -231,7 +231,7 @@ pub static TARGET: Resource = Resource {
                 BodyField {
                     name: "domain_name",
                     sources: &[Source::Attribute("domain")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -255,19 +255,19 @@ pub static TARGET: Resource = Resource {
                 BodyField {
                     name: "app_id",
                     sources: &[Source::Attribute("app_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "bucket_id",
                     sources: &[Source::Attribute("bucket_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "cluster_id",
                     sources: &[Source::Attribute("cluster_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -296,7 +296,7 @@ pub static TARGET: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -305,7 +305,7 @@ pub static TARGET: Resource = Resource {
                         Source::Attribute("loadbalancer.namespace"),
                         Source::Attribute("namespace"),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -314,7 +314,7 @@ pub static TARGET: Resource = Resource {
                         Source::Attribute("loadbalancer.service"),
                         Source::Attribute("service"),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -366,7 +366,7 @@ pub static TARGET: Resource = Resource {
                 BodyField {
                     name: "domain_name",
                     sources: &[Source::Attribute("domain")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: true,
                 },
                 BodyField {
@@ -390,19 +390,19 @@ pub static TARGET: Resource = Resource {
                 BodyField {
                     name: "app_id",
                     sources: &[Source::Attribute("app_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "bucket_id",
                     sources: &[Source::Attribute("bucket_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
                     name: "cluster_id",
                     sources: &[Source::Attribute("cluster_id")],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -431,7 +431,7 @@ pub static TARGET: Resource = Resource {
                             ),
                         }),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -440,7 +440,7 @@ pub static TARGET: Resource = Resource {
                         Source::Attribute("loadbalancer.namespace"),
                         Source::Attribute("namespace"),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {
@@ -449,7 +449,7 @@ pub static TARGET: Resource = Resource {
                         Source::Attribute("loadbalancer.service"),
                         Source::Attribute("service"),
                     ],
-                    unset: Some("\"\""),
+                    unset: Some(Constant::Text("")),
                     required: false,
                 },
                 BodyField {

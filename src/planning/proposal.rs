@@ -5,7 +5,7 @@ use tfplugin::Value;
 use crate::private::Private;
 use crate::spec::{ANY, Attribute, Mode, Origin, PAUSED, Resource, Source, Type};
 use crate::values::inputs::Context;
-use crate::values::{condition, literal, response, same};
+use crate::values::{condition, response, same};
 
 /// The configuration with its defaults. Whatever else is computed is unknown.
 pub fn with_defaults(resource: &'static Resource, config: &Value) -> Value {
@@ -48,8 +48,8 @@ fn nested_defaults(ty: &Type, configured: &Value) -> Value {
         (Type::Object(attributes), Value::Map(_)) => (attributes.iter())
             .map(
                 |attribute| match (configured.get(attribute.name), &attribute.default) {
-                    (Value::Null, Some(Source::Literal(default))) => {
-                        (attribute.name, literal(default))
+                    (Value::Null, Some(Source::Constant(default))) => {
+                        (attribute.name, default.value())
                     }
                     (value, _) => (attribute.name, nested_defaults(&attribute.ty, value)),
                 },
@@ -117,10 +117,10 @@ fn unconfigured(
         }
         (Some(false), _) => Value::Null,
         (Some(true), _) if applied_before => prior.get(attribute.name).clone(),
-        (Some(true), Some(Source::Literal(initial)))
+        (Some(true), Some(Source::Constant(initial)))
             if !prior.is_null() || resource.takes_initial(attribute, planned) =>
         {
-            literal(initial)
+            initial.value()
         }
         _ => Value::Unknown,
     }

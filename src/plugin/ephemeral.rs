@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::reading::Reader;
 use crate::session::Session;
 use crate::spec::{Role, View};
-use crate::values::{self, literal};
+use crate::values;
 use crate::{lifecycle, lock, planning};
 
 /// After an interrupt, a revocation has this long to be sent. Its answer is then awaited.
@@ -114,8 +114,9 @@ pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemera
 }
 
 pub async fn close(session: &Session, view: &View, private: &[u8]) -> Diagnostics {
+    let identity = serde_json::from_slice(private).unwrap_or_default();
     let request = ApplyRequest {
-        prior_state: literal(&String::from_utf8_lossy(private)),
+        prior_state: Value::from_json(&identity),
         ..ApplyRequest::default()
     };
     if request.prior_state.is_null() {

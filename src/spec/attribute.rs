@@ -1,11 +1,8 @@
 //! The description of one attribute.
 
-use super::{Comparison, Conversion, Derivation, Endpoint, Resource, Source};
+use super::{Comparison, Condition, Constant, Conversion, Derivation, Endpoint, Resource, Source};
 
-/// Attribute names, each with the JSON list of the values that it may have.
-pub type Condition = &'static [(&'static str, &'static str)];
-
-/// In a condition, any value that is set; in `changes_with`, any attribute.
+/// In `changes_with`, any attribute.
 pub const ANY: &str = "*";
 
 pub struct Attribute {
@@ -18,8 +15,8 @@ pub struct Attribute {
     pub origin: Origin,
     /// Dotted paths into the answer; none for the whole answer.
     pub fields: &'static [&'static str],
-    /// For a nested attribute, the JSON that a request holds while it is not set.
-    pub unset: Option<&'static str>,
+    /// For a nested attribute, what a request holds while it is not set.
+    pub unset: Option<Constant>,
     pub block: bool,
     pub sensitive: bool,
     pub write_only: bool,

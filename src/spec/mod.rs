@@ -3,11 +3,13 @@
 //! `docs/reference/overrides.md` explains each concept under the key that sets it.
 
 mod attribute;
+mod constant;
 mod request;
 
 use std::time::Duration;
 
 pub use attribute::*;
+pub use constant::*;
 pub use request::*;
 use tfplugin::Value;
 

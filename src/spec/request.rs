@@ -3,7 +3,7 @@
 use futures::future::BoxFuture;
 use tfplugin::Value;
 
-use super::Condition;
+use super::{Condition, Constant};
 use crate::api::{ApiError, Request};
 use crate::generated::client::Client;
 use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
@@ -37,8 +37,7 @@ pub struct Endpoint {
 pub enum Source {
     /// An attribute or a kept part of an answer, as a dotted path.
     Attribute(&'static str),
-    /// JSON.
-    Literal(&'static str),
+    Constant(Constant),
     /// The answer of a read.
     Fact(Endpoint),
     Function(Derivation),
@@ -107,8 +106,8 @@ pub struct BodyField {
     pub name: &'static str,
     /// The first that is not null is sent.
     pub sources: &'static [Source],
-    /// The JSON to send when none is set; `None` leaves the field out.
-    pub unset: Option<&'static str>,
+    /// What to send when none is set; `None` leaves the field out.
+    pub unset: Option<Constant>,
     pub required: bool,
 }
 

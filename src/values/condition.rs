@@ -2,8 +2,8 @@
 
 use tfplugin::Value;
 
-use super::{is_empty, literal};
-use crate::spec::{ANY, Attribute, Condition, Kind, Resource, Step};
+use super::is_empty;
+use crate::spec::{Allowed, Attribute, Condition, Kind, Resource, Step};
 use crate::values::inputs::{Halt, Outcome};
 
 /// `None` while that depends on an unknown value.
@@ -11,14 +11,14 @@ pub fn holds(condition: Condition, values: &Value) -> Option<bool> {
     let mut verdict = Some(true);
     for (name, allowed) in condition {
         let value = values.get(name);
-        let admits = |allowed: &Value| match allowed {
-            Value::Null => is_empty(value),
-            Value::String(any) if any == ANY => !is_empty(value),
-            exact => exact == value,
+        let admits = |allowed: &Allowed| match allowed {
+            Allowed::Unset => is_empty(value),
+            Allowed::Set => !is_empty(value),
+            Allowed::Is(exact) => exact.value() == *value,
         };
         if value.is_unknown() {
             verdict = None;
-        } else if !literal(allowed).items().iter().any(admits) {
+        } else if !allowed.iter().any(admits) {
             return Some(false);
         }
     }
@@ -71,13 +71,13 @@ pub fn applies(resource: &'static Resource, attribute: &Attribute, values: &Valu
 
 /// A condition as a message puts it.
 pub fn in_words(condition: Condition) -> String {
-    let clause = |(name, allowed): &(&str, &str)| {
-        let word = |value: &Value| match value {
-            Value::Null => "unset".to_owned(),
-            Value::String(any) if any == ANY => "set".to_owned(),
-            exact => exact.to_json().to_string(),
+    let clause = |(name, allowed): &(&str, &[Allowed])| {
+        let word = |value: &Allowed| match value {
+            Allowed::Unset => "unset".to_owned(),
+            Allowed::Set => "set".to_owned(),
+            Allowed::Is(exact) => exact.value().to_json().to_string(),
         };
-        let words: Vec<_> = literal(allowed).items().iter().map(word).collect();
+        let words: Vec<_> = allowed.iter().map(word).collect();
         format!("`{name}` is {}", words.join(" or "))
     };
     condition

@@ -8,7 +8,7 @@ use tfplugin::{Diagnostic, Path, Value};
 
 use crate::api::Parameters;
 use crate::spec::{Attribute, Call, Check, Derivation, Endpoint, Resource, Source};
-use crate::values::{self, condition, literal, request, walk};
+use crate::values::{self, condition, request, walk};
 
 pub enum Halt {
     /// An input is not known yet, so neither is the result.
@@ -98,7 +98,7 @@ impl<'a> Context<'a> {
     pub fn evaluate(self, source: &'static Source) -> Outcome {
         match source {
             Source::Attribute(path) => Ok(walk(self.values, path).into_owned()),
-            Source::Literal(json) => Ok(literal(json)),
+            Source::Constant(constant) => Ok(constant.value()),
             Source::Function(call) => self.derive(call),
             Source::Kind => Ok(condition::kind(self.resource, self.values)?
                 .map(|kind| kind.name)

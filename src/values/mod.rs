@@ -30,13 +30,6 @@ pub fn walk<'a>(value: &'a Value, path: &str) -> Cow<'a, Value> {
     }
 }
 
-/// The value of JSON that the generator wrote.
-pub fn literal(json: &str) -> Value {
-    serde_json::from_str(json)
-        .map(|json| Value::from_json(&json))
-        .unwrap_or_default()
-}
-
 /// A string or a number as text; anything else is empty.
 pub fn text(value: &Value) -> String {
     match value {

@@ -2,7 +2,7 @@
 
 use tfplugin::Value;
 
-use super::{condition, literal, text, walk};
+use super::{condition, text, walk};
 use crate::api::{Parameters, Request};
 use crate::spec::{Attribute, BodyField, Endpoint, Source, Step, Type};
 use crate::values::inputs::{Context, Crossing, Halt, Outcome};
@@ -42,7 +42,7 @@ fn body_field(field: &BodyField, context: Context) -> Outcome<Option<Value>> {
     Ok(field
         .unset
         .filter(|_| field.required || field.sources.iter().any(applies))
-        .map(literal))
+        .map(|unset| unset.value()))
 }
 
 pub fn source_attribute(source: &Source, context: Context) -> Option<&'static Attribute> {
@@ -93,7 +93,7 @@ fn typed(ty: &Type, value: &Value, context: Context) -> Outcome {
                     .filter(|sent| !sent.is_null());
                 let name = attribute.fields.first().unwrap_or(&attribute.name);
                 fields.extend(
-                    sent.or_else(|| attribute.unset.map(literal))
+                    sent.or_else(|| attribute.unset.map(|unset| unset.value()))
                         .map(|sent| (*name, sent)),
                 );
             }

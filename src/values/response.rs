@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use super::{condition, is_empty, is_zero, literal, remember_secret, respell, text, walk};
+use super::{condition, is_empty, is_zero, remember_secret, respell, text, walk};
 use crate::spec::{Attribute, ID, Mode, Origin, Resource, STATUS, Source, Type};
 use crate::values::inputs::{Context, Crossing};
 
@@ -69,11 +69,11 @@ pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value 
             respell(attribute, kept, read.clone(), context)
         };
         let value = match &attribute.default {
-            Some(Source::Literal(default))
+            Some(Source::Constant(default))
                 if is_empty(&value)
                     && !condition::is_met(attribute.applies_when, context.values) =>
             {
-                literal(default)
+                default.value()
             }
             _ => value,
         };
@@ -86,7 +86,7 @@ pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value 
 /// Whether the API may not have stored a value that has no effect for now.
 fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, context: Context) -> bool {
     let shows_nothing = match &attribute.default {
-        Some(Source::Literal(default)) => is_empty(read) || *read == literal(default),
+        Some(Source::Constant(default)) => is_empty(read) || *read == default.value(),
         _ => true,
     };
     shows_nothing
@@ -144,7 +144,7 @@ fn null_if_unset(attribute: &Attribute, value: Value) -> Value {
     let is_unset = match attribute.mode {
         Mode::Required => false,
         Mode::Optional => is_zero(&value) && !attribute.block,
-        _ => value.as_str() == Some("") && !matches!(attribute.default, Some(Source::Literal(_))),
+        _ => value.as_str() == Some("") && !matches!(attribute.default, Some(Source::Constant(_))),
     };
     if is_unset { Value::Null } else { value }
 }

@@ -162,7 +162,9 @@ fn add_behaviour(described: &[spec::Attribute], prefix: &str, kind: Kind, facts:
 fn default(attribute: &spec::Attribute) -> Option<String> {
     match (&attribute.default, &attribute.initial) {
         (Some(default), _) => Some(source(default)),
-        (None, Some(Source::Literal(json))) => Some(format!("initially {json}")),
+        (None, Some(initial @ Source::Constant(_))) => {
+            Some(format!("initially {}", source(initial)))
+        }
         (None, Some(_)) => Some("chosen at create".into()),
         (None, None) => None,
     }
@@ -170,7 +172,8 @@ fn default(attribute: &spec::Attribute) -> Option<String> {
 
 fn source(value: &Source) -> String {
     match value {
-        Source::Literal(text) | Source::Attribute(text) => (*text).to_owned(),
+        Source::Constant(constant) => constant.value().to_json().to_string(),
+        Source::Attribute(name) => (*name).to_owned(),
         Source::Fact(endpoint) => format!("{}.{}", endpoint.operation.id, endpoint.path),
         Source::Kind => "the kind".into(),
         Source::Function(call) => {

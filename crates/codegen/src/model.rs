@@ -4,11 +4,12 @@
 
 use askama::Template;
 use heck::ToShoutySnakeCase;
+use serde_json::Value as Json;
 
 use crate::api::Operation;
 use crate::functions::Purpose;
 use crate::overrides::{Duplicates, Kind, Mode, Payload, Repeat, Status};
-use crate::rust::{Literal, Optional, Slice};
+use crate::rust::{Literal, Optional, Slice, condition, constant};
 use crate::shape::Rules;
 
 pub struct Provider {
@@ -108,8 +109,8 @@ pub struct Platform {
     pub refusal: Option<String>,
 }
 
-/// Names, each with the JSON list of the values that it may have.
-pub type Condition = Vec<(String, String)>;
+/// Names, each with the values that it may have.
+pub type Condition = Vec<(String, Vec<Json>)>;
 
 #[derive(Clone, Default, Template)]
 #[template(path = "rust/attribute.rs.j2", escape = "none")]
@@ -125,8 +126,8 @@ pub struct Attribute {
     pub write_only: bool,
     pub origin: Origin,
     pub fields: Vec<String>,
-    /// For a nested attribute, the JSON that a request holds while it is not set.
-    pub unset: Option<String>,
+    /// For a nested attribute, what a request holds while it is not set.
+    pub unset: Option<Json>,
     pub fetch_when: Condition,
     pub reveal: Option<(Endpoint, String)>,
     pub default: Option<Input>,
@@ -215,7 +216,7 @@ pub struct Endpoint {
 #[template(path = "rust/input.rs.j2", escape = "none")]
 pub enum Input {
     Attribute(String),
-    Literal(String),
+    Literal(Json),
     Fact(Endpoint),
     Function(Call),
     Kind,
@@ -268,7 +269,7 @@ pub struct BodyField {
     pub name: String,
     /// The first that is not null is sent.
     pub sources: Vec<Input>,
-    pub unset: Option<String>,
+    pub unset: Option<Json>,
     pub required: bool,
 }
 

@@ -4,10 +4,11 @@ use std::fmt::{Debug, Display};
 
 use askama::Template;
 use heck::ToSnakeCase;
+use serde_json::Value as Json;
 
 use crate::Files;
 use crate::api::{ApiParameter, Operation};
-use crate::model::{Provider, Resource};
+use crate::model::{Condition, Provider, Resource};
 use crate::shape::Form;
 
 pub const FOLDER: &str = "generated";
@@ -115,4 +116,36 @@ impl<T: Display> Optional for Option<T> {
         self.as_ref()
             .map_or_else(|| "None".to_owned(), |value| format!("Some({value})"))
     }
+}
+
+pub fn constant(json: &Json) -> String {
+    match json {
+        Json::Null => "Constant::Null".to_owned(),
+        Json::Bool(flag) => format!("Constant::Bool({flag})"),
+        Json::Number(number) if number.is_i64() => format!("Constant::Int({number})"),
+        Json::Number(number) => format!("Constant::Decimal(\"{number}\")"),
+        Json::String(text) => format!("Constant::Text({text:?})"),
+        Json::Array(items) => {
+            let items: Vec<_> = items.iter().map(constant).collect();
+            format!("Constant::List({})", items.slice())
+        }
+        Json::Object(entries) => {
+            let entry = |(key, value)| format!("({key:?}, {})", constant(value));
+            let entries: Vec<_> = entries.iter().map(entry).collect();
+            format!("Constant::Map({})", entries.slice())
+        }
+    }
+}
+
+pub fn condition(condition: &Condition) -> String {
+    let allowed = |value: &Json| match value {
+        Json::Null => "Allowed::Unset".to_owned(),
+        _ if value == "*" => "Allowed::Set".to_owned(),
+        exact => format!("Allowed::Is({})", constant(exact)),
+    };
+    let clauses = condition.iter().map(|(name, values)| {
+        let values: Vec<_> = values.iter().map(allowed).collect();
+        format!("({name:?}, {})", values.slice())
+    });
+    clauses.collect::<Vec<_>>().slice()
 }

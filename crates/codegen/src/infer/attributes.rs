@@ -163,11 +163,7 @@ impl<'a> Inference<'a> {
             write_only: keys.write_only,
             origin: self.origin(draft),
             fields: draft.fields.clone(),
-            unset: draft
-                .request
-                .as_ref()
-                .and_then(Shape::unset)
-                .map(|json| json.to_string()),
+            unset: draft.request.as_ref().and_then(Shape::unset),
             fetch_when: condition(&keys.fetch_when, "fetch_when"),
             reveal: self.reveal(draft),
             default: keys

@@ -96,8 +96,7 @@ pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> Strin
 }
 
 fn in_words(condition: &Condition) -> String {
-    let clause = |(name, values): &(String, String)| {
-        let values: Vec<Json> = serde_json::from_str(values).unwrap_or_default();
+    let clause = |(name, values): &(String, Vec<Json>)| {
         let words = values.iter().map(|value| match value {
             Json::Null => "unset".to_owned(),
             Json::String(any) if any == "*" => "set".to_owned(),

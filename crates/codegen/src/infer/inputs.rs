@@ -55,7 +55,7 @@ impl<'a> Inference<'a> {
             if let Some(draft) = draft.filter(|_| !self.lacks_operation.get()) {
                 fit::check_allowed(&allowed, draft, &place.at(name));
             }
-            (name.clone(), Json::from(allowed).to_string())
+            (name.clone(), allowed)
         };
         condition.iter().map(clause).collect()
     }
@@ -155,10 +155,10 @@ impl<'a> Inference<'a> {
     /// A `default` or an `initial`: a named function or a constant.
     pub fn value(&self, value: &Json, place: &Place) -> Option<Input> {
         if !value.is_object() {
-            return Some(Input::Literal(value.to_string()));
+            return Some(Input::Literal(value.clone()));
         }
         if let Some(literal) = value.get("literal") {
-            return Some(Input::Literal(literal.to_string()));
+            return Some(Input::Literal(literal.clone()));
         }
         let call = overrides::Call::deserialize(value)
             .ok()

@@ -154,7 +154,7 @@ impl<'a> Inference<'a> {
         Some(BodyField {
             name: name.to_owned(),
             sources,
-            unset: shape.unset().map(|json| json.to_string()),
+            unset: shape.unset(),
             required: shape.required || shape.nullable,
         })
     }
