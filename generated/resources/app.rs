@@ -988,6 +988,7 @@ pub static APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            resend: Resend::Freely,
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_IMAGE_SOURCE,
                 parameters: &[],
@@ -1040,6 +1041,7 @@ pub static APP: Resource = Resource {
                 log: None,
                 retry: None,
             }),
+            resend: Resend::Freely,
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_GITHUB_SOURCE,
                 parameters: &[],
@@ -1127,6 +1129,7 @@ pub static APP: Resource = Resource {
                 log: None,
                 retry: None,
             }),
+            resend: Resend::Freely,
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_GITLAB_SOURCE,
                 parameters: &[],
@@ -1179,6 +1182,7 @@ pub static APP: Resource = Resource {
                 log: None,
                 retry: None,
             }),
+            resend: Resend::Freely,
             ..Step::plain(Endpoint {
                 operation: &operations::STAGE_BITBUCKET_SOURCE,
                 parameters: &[],
@@ -1408,6 +1412,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -1420,6 +1425,7 @@ pub static APP: Resource = Resource {
                     },
                 ),
             }),
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_APP,
                 parameters: &[],
@@ -1466,6 +1472,7 @@ pub static APP: Resource = Resource {
             ],
             restarts: true,
             while_paused: true,
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_ENV,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -1494,6 +1501,7 @@ pub static APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_GIT,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -1578,6 +1586,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -1590,6 +1599,7 @@ pub static APP: Resource = Resource {
                     },
                 ),
             }),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_BUILD_ENV,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -1674,6 +1684,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -1686,6 +1697,7 @@ pub static APP: Resource = Resource {
                     },
                 ),
             }),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_BUILD_ARGS,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -1846,6 +1858,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -1859,6 +1872,7 @@ pub static APP: Resource = Resource {
                 ),
             }),
             restarts: true,
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_SETTINGS,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -1943,6 +1957,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -1955,6 +1970,7 @@ pub static APP: Resource = Resource {
                     },
                 ),
             }),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_APP_IMAGE,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -2009,6 +2025,7 @@ pub static APP: Resource = Resource {
                             "This app is already building",
                             "This app is already deploying",
                         ],
+                        resend: Resend::Never,
                         ..Step::plain(Endpoint {
                             operation: &operations::RETRY_BUILD,
                             parameters: &[
@@ -2021,6 +2038,7 @@ pub static APP: Resource = Resource {
                     },
                 ),
             }),
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_GIT,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -2044,6 +2062,7 @@ pub static APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_APP,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -2071,6 +2090,7 @@ pub static APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::PAUSE_APP,
                 parameters: &[("app_id", Source::Attribute("id"))],
@@ -2085,6 +2105,7 @@ pub static APP: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::RESUME_APP,
                 parameters: &[("app_id", Source::Attribute("id"))],

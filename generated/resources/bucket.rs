@@ -452,6 +452,7 @@ pub static BUCKET: Resource = Resource {
                 },
             ],
             attributes: &["name", "region", "public", "versioning", "website"],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_BUCKET,
                 parameters: &[],
@@ -484,6 +485,7 @@ pub static BUCKET: Resource = Resource {
             ],
             attributes: &["website", "index_document", "error_document"],
             when: &[("website", &[Allowed::Is(Constant::Bool(false))])],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_WEBSITE,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -501,6 +503,7 @@ pub static BUCKET: Resource = Resource {
                 },
             ],
             attributes: &["public"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_VISIBILITY,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -531,6 +534,7 @@ pub static BUCKET: Resource = Resource {
             ],
             attributes: &["website", "index_document", "error_document"],
             when: &[("website", &[Allowed::Is(Constant::Bool(true))])],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_WEBSITE,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -548,6 +552,7 @@ pub static BUCKET: Resource = Resource {
                 },
             ],
             attributes: &["versioning"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_VERSIONING,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -565,6 +570,7 @@ pub static BUCKET: Resource = Resource {
                 },
             ],
             attributes: &["cors_rule"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_CORS,
                 parameters: &[("bucket_id", Source::Attribute("id"))],
@@ -576,6 +582,7 @@ pub static BUCKET: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_BUCKET,
                 parameters: &[("bucket_id", Source::Attribute("id"))],

@@ -146,6 +146,7 @@ pub static BUCKET_KEY: Resource = Resource {
             ],
             attributes: &["label", "all_buckets", "buckets", "read_only"],
             object: Some("key"),
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_BUCKET_KEY,
                 parameters: &[],
@@ -183,6 +184,7 @@ pub static BUCKET_KEY: Resource = Resource {
                 },
             ],
             attributes: &["label", "all_buckets", "buckets", "read_only"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::UPDATE_BUCKET_KEY,
                 parameters: &[("key_id", Source::Attribute("id"))],
@@ -194,6 +196,7 @@ pub static BUCKET_KEY: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_BUCKET_KEY,
                 parameters: &[("key_id", Source::Attribute("id"))],

@@ -221,6 +221,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                 },
             ],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_LIFECYCLE,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],
@@ -257,6 +258,7 @@ pub static BUCKET_LIFECYCLE: Resource = Resource {
                 },
             ],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_LIFECYCLE,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],

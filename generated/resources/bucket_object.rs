@@ -160,6 +160,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
             attributes: &["sha256", "content_type"],
             wait_out: &["isn't ready"],
             upload: Some("url"),
+            resend: Resend::Freely,
             ..Step::plain(Endpoint {
                 operation: &operations::START_OBJECT_UPLOAD,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],
@@ -192,6 +193,7 @@ pub static BUCKET_OBJECT: Resource = Resource {
             attributes: &["key"],
             errors: &["failed"],
             wait_out: &["isn't ready"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_OBJECTS,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],

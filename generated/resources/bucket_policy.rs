@@ -79,6 +79,7 @@ pub static BUCKET_POLICY: Resource = Resource {
                 },
             ],
             attributes: &["policy"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_BUCKET_POLICY,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],
@@ -90,6 +91,7 @@ pub static BUCKET_POLICY: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_BUCKET_POLICY,
                 parameters: &[("bucket_id", Source::Attribute("bucket_id"))],

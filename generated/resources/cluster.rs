@@ -284,6 +284,7 @@ pub static CLUSTER: Resource = Resource {
                 },
             ],
             attributes: &["name", "version", "is_ha"],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_CLUSTER,
                 parameters: &[],
@@ -295,6 +296,7 @@ pub static CLUSTER: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_CLUSTER,
                 parameters: &[("cluster_id", Source::Attribute("id"))],
@@ -317,6 +319,7 @@ pub static CLUSTER: Resource = Resource {
     pause: Some(Pause {
         pause: Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::PAUSE_CLUSTER,
                 parameters: &[("cluster_id", Source::Attribute("id"))],
@@ -326,6 +329,7 @@ pub static CLUSTER: Resource = Resource {
         },
         resume: Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::RESUME_CLUSTER,
                 parameters: &[("cluster_id", Source::Attribute("id"))],

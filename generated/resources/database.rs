@@ -559,6 +559,7 @@ pub static DATABASE: Resource = Resource {
                     run: |inputs| named::choices::unused(inputs[0], inputs[1]),
                 },
             ],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::RESTORE_DATABASE,
                 parameters: &[
@@ -636,6 +637,7 @@ pub static DATABASE: Resource = Resource {
                     run: |inputs| named::choices::unused(inputs[0], inputs[1]),
                 },
             ],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_DATABASE,
                 parameters: &[],
@@ -655,6 +657,7 @@ pub static DATABASE: Resource = Resource {
                 },
             ],
             attributes: &["label"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_DATABASE_LABEL,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -672,6 +675,7 @@ pub static DATABASE: Resource = Resource {
                 },
             ],
             attributes: &["trusted_sources"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_DATABASE_TRUSTED_SOURCES,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -690,6 +694,7 @@ pub static DATABASE: Resource = Resource {
             ],
             attributes: &["ssl"],
             restarts: true,
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_DATABASE_SSL,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -709,6 +714,7 @@ pub static DATABASE: Resource = Resource {
             attributes: &["plan"],
             wait_out: &["must be running"],
             restarts: true,
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::RESIZE_DATABASE,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -720,6 +726,7 @@ pub static DATABASE: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_DATABASE,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -742,6 +749,7 @@ pub static DATABASE: Resource = Resource {
     pause: Some(Pause {
         pause: Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::PAUSE_DATABASE,
                 parameters: &[("database_id", Source::Attribute("id"))],
@@ -751,6 +759,7 @@ pub static DATABASE: Resource = Resource {
         },
         resume: Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::RESUME_DATABASE,
                 parameters: &[("database_id", Source::Attribute("id"))],

@@ -83,6 +83,7 @@ pub static DEPLOY_APP: Resource = Resource {
                 }),
                 retry: None,
             }),
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_IMAGE,
                 parameters: &[("app_id", Source::Attribute("app_id"))],
@@ -136,6 +137,7 @@ pub static DEPLOY_APP: Resource = Resource {
                 }),
                 retry: None,
             }),
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::DEPLOY_APP_GIT,
                 parameters: &[("app_id", Source::Attribute("app_id"))],

@@ -185,6 +185,7 @@ pub static DNS_RECORD: Resource = Resource {
             ],
             attributes: &["type", "name", "values", "ttl"],
             object: Some(""),
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_DNS_RECORD,
                 parameters: &[("domain_name", Source::Attribute("domain"))],
@@ -223,6 +224,7 @@ pub static DNS_RECORD: Resource = Resource {
             ],
             attributes: &["type", "name", "values", "ttl"],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::UPDATE_DNS_RECORD,
                 parameters: &[("record_id", Source::Attribute("id"))],
@@ -234,6 +236,7 @@ pub static DNS_RECORD: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_DNS_RECORD,
                 parameters: &[("record_id", Source::Attribute("id"))],

@@ -159,6 +159,7 @@ pub static DOMAIN: Resource = Resource {
             ],
             attributes: &["name"],
             object: Some(""),
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_DOMAIN,
                 parameters: &[],
@@ -170,6 +171,7 @@ pub static DOMAIN: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_DOMAIN,
                 parameters: &[("domain_name", Source::Attribute("id"))],

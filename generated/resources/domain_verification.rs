@@ -83,6 +83,7 @@ pub static DOMAIN_VERIFICATION: Resource = Resource {
                 seconds: 15,
                 unless: &["belongs to another Cloider account"],
             }),
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::VERIFY_DOMAIN,
                 parameters: &[("domain_name", Source::Attribute("domain"))],

@@ -211,6 +211,7 @@ pub static REGISTRY: Resource = Resource {
                 },
             ],
             attributes: &["name", "public", "storage_limit_gi", "immutable_tags"],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_REGISTRY_PROJECT,
                 parameters: &[],
@@ -237,6 +238,7 @@ pub static REGISTRY: Resource = Resource {
             ],
             attributes: &["public", "storage_limit_gi"],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_REGISTRY_SETTINGS,
                 parameters: &[("project_id", Source::Attribute("id"))],
@@ -254,6 +256,7 @@ pub static REGISTRY: Resource = Resource {
                 },
             ],
             attributes: &["immutable_tags"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_IMMUTABLE_TAGS,
                 parameters: &[("project_id", Source::Attribute("id"))],
@@ -265,6 +268,7 @@ pub static REGISTRY: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_REGISTRY_PROJECT,
                 parameters: &[("project_id", Source::Attribute("id"))],

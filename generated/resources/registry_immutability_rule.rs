@@ -185,6 +185,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                 },
             ],
             attributes: &["repositories", "tags", "disabled"],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_IMMUTABILITY_RULE,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],
@@ -216,6 +217,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
                 },
             ],
             attributes: &["repositories", "tags", "disabled"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::UPDATE_IMMUTABILITY_RULE,
                 parameters: &[
@@ -230,6 +232,7 @@ pub static REGISTRY_IMMUTABILITY_RULE: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_IMMUTABILITY_RULE,
                 parameters: &[

@@ -375,6 +375,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
             ],
             attributes: &["rule"],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_RETENTION_RULES,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],
@@ -416,6 +417,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                 "schedule_weekday",
             ],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_RETENTION_SCHEDULE,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],
@@ -453,6 +455,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                 },
             ],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_RETENTION_SCHEDULE,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],
@@ -470,6 +473,7 @@ pub static REGISTRY_RETENTION: Resource = Resource {
                 },
             ],
             object: Some(""),
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::SET_RETENTION_RULES,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],

@@ -196,6 +196,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
                 "expires_in_days",
             ],
             object: Some("token"),
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_REGISTRY_TOKEN,
                 parameters: &[],
@@ -233,6 +234,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
                 },
             ],
             attributes: &["label", "all_projects", "projects", "read_only"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::UPDATE_REGISTRY_TOKEN,
                 parameters: &[("token_id", Source::Attribute("id"))],
@@ -244,6 +246,7 @@ pub static REGISTRY_TOKEN: Resource = Resource {
     delete: &[
         Step {
             body: &[],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_REGISTRY_TOKEN,
                 parameters: &[("token_id", Source::Attribute("id"))],

@@ -31,6 +31,7 @@ pub static RESTART_APP: Resource = Resource {
                 "This app is already deploying",
             ],
             restarts: true,
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::RESTART_APP,
                 parameters: &[("app_id", Source::Attribute("app_id"))],

@@ -64,6 +64,7 @@ pub static RUN_RETENTION: Resource = Resource {
                 log: None,
                 retry: None,
             }),
+            resend: Resend::Never,
             ..Step::plain(Endpoint {
                 operation: &operations::START_RETENTION_RUN,
                 parameters: &[("project_id", Source::Attribute("registry_id"))],

@@ -352,6 +352,7 @@ pub static TARGET: Resource = Resource {
                 "protocol",
             ],
             wait_out: &["has no IP yet"],
+            resend: Resend::Adopt,
             ..Step::plain(Endpoint {
                 operation: &operations::CREATE_TARGET,
                 parameters: &[],
@@ -486,6 +487,7 @@ pub static TARGET: Resource = Resource {
                 "protocol",
             ],
             wait_out: &["has no IP yet"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::UPDATE_TARGET,
                 parameters: &[("target_id", Source::Attribute("id"))],
@@ -498,6 +500,7 @@ pub static TARGET: Resource = Resource {
         Step {
             body: &[],
             wait_out: &["has no IP yet"],
+            resend: Resend::UnlessLanded,
             ..Step::plain(Endpoint {
                 operation: &operations::DELETE_TARGET,
                 parameters: &[("target_id", Source::Attribute("id"))],

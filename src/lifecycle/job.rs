@@ -8,7 +8,7 @@ use super::Run;
 use super::watch::Watch;
 use crate::fault::Fault;
 use crate::session::Pages;
-use crate::spec::{Job, Step};
+use crate::spec::{Job, Resend, Step};
 use crate::values::{condition, response, text, walk};
 
 /// How long to look for a job when the answer that would have named it was lost.
@@ -28,7 +28,7 @@ impl Run<'_> {
         let earlier = self.jobs_so_far(job).await?;
         let unfinished = self.private.unfinished.clone();
         let changed = self.hold_back(step.attributes);
-        let sent = if step.endpoint.operation.method == "POST" {
+        let sent = if step.resend == Resend::Never {
             self.send_once(step).await.map(Some)
         } else {
             self.send_until_it_lands(step, step.attributes).await

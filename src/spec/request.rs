@@ -74,6 +74,20 @@ pub struct Step {
     pub wait_out: &'static [&'static str],
     pub accept: &'static [&'static str],
     pub repeat: Option<Repeat>,
+    pub resend: Resend,
+}
+
+/// What follows an unclear answer to a write, which may or may not have run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resend {
+    /// It starts work, which a second one would start twice.
+    Never,
+    /// It changes nothing that outlasts it.
+    Freely,
+    /// It is sent again unless a read shows that it has landed.
+    UnlessLanded,
+    /// It is a create, whose object is looked for.
+    Adopt,
 }
 
 impl Step {
@@ -94,6 +108,7 @@ impl Step {
             wait_out: &[],
             accept: &[],
             repeat: None,
+            resend: Resend::Never,
         }
     }
 

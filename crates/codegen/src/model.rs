@@ -263,6 +263,16 @@ pub struct Step {
     pub wait_out: Vec<String>,
     pub accept: Vec<String>,
     pub repeat: Option<Repeat>,
+    pub resend: Resend,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Resend {
+    #[default]
+    Never,
+    Freely,
+    UnlessLanded,
+    Adopt,
 }
 
 pub struct BodyField {

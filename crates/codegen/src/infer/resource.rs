@@ -154,7 +154,7 @@ impl Inference<'_> {
         check_status(&pause.paused, field, &place.at("paused"));
         let step = |operation: &String, key| {
             let keys = overrides::Short::<overrides::Step>::Name(operation.clone()).expanded();
-            self.step(&keys, Phase::Run, attributes, &place.at(key))
+            self.step(&keys, Phase::Update, attributes, &place.at(key))
         };
         let (pause_step, resume_step) =
             (step(&pause.pause, "pause"), step(&pause.resume, "resume"));

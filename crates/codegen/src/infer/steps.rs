@@ -6,7 +6,7 @@ use super::attributes::version_of;
 use super::drafts::Phase;
 use super::{Inference, first_segment};
 use crate::api::Operation;
-use crate::model::{Attribute, BodyField, Input, Job, Replace, Role, Step};
+use crate::model::{Attribute, BodyField, Input, Job, Replace, Resend, Role, Step};
 use crate::overrides::{self, Mode};
 use crate::shape::Shape;
 use crate::yaml::Place;
@@ -77,6 +77,7 @@ impl<'a> Inference<'a> {
                 .collect(),
             accept: keys.accept.clone(),
             repeat: keys.repeat.clone(),
+            resend: resend(keys, operation, phase, self.keys.adopt.is_some()),
         })
     }
 
@@ -207,6 +208,19 @@ impl<'a> Inference<'a> {
                 },
             ),
         })
+    }
+}
+
+fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: bool) -> Resend {
+    match phase {
+        Phase::Prepare => Resend::Freely,
+        Phase::Create if adopts => Resend::Adopt,
+        Phase::Create | Phase::Run => Resend::Never,
+        // Such a step only asks where to put the bytes.
+        Phase::Update if keys.upload.is_some() => Resend::Freely,
+        // A second POST would start a second job.
+        Phase::Update if keys.follow.is_some() && operation.method == "POST" => Resend::Never,
+        Phase::Update | Phase::Delete => Resend::UnlessLanded,
     }
 }
 
