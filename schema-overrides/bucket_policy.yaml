@@ -8,4 +8,4 @@ delete: deleteBucketPolicy
 checks:
   - valid_json: [policy]
 attributes:
-  policy: { compare: same_policy, note: "It is compared by meaning, so layout and order cause no change." }
+  policy: { convert: file_text, compare: same_policy, note: "It is compared by meaning, so layout and order cause no change." }

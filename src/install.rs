@@ -4,7 +4,8 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use crate::credentials::{Environment, text};
+use crate::credentials::Environment;
+use crate::text;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// What each CLI expands the source `cloider/cloider` to.
@@ -72,21 +73,14 @@ pub fn install_into(mirror: &Path, executable: &Path) -> Result<Installed, Error
 /// Stages the file outside its directory, whose checksum a leftover would change.
 fn place(program: &[u8], path: &Path, mirror: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(mirror))?;
-    let staged = mirror.join(format!(".cloider-{:016x}.tmp", fastrand::u64(..)));
-    write_executable(program, &staged)
-        .and_then(|()| fs::rename(&staged, path))
-        .inspect_err(|_| {
-            let _ = fs::remove_file(&staged);
-        })
-}
-
-fn write_executable(program: &[u8], path: &Path) -> io::Result<()> {
-    let mut options = fs::File::options();
+    let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
-    let mut file = options.write(true).create_new(true).open(path)?;
-    io::Write::write_all(&mut file, program)?;
-    file.sync_all()
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    let mut staged = builder.prefix(".cloider-").tempfile_in(mirror)?;
+    io::Write::write_all(&mut staged, program)?;
+    staged.as_file().sync_all()?;
+    staged.persist(path)?;
+    Ok(())
 }
 
 /// The platform as Go names it.

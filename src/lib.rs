@@ -14,6 +14,7 @@ mod reading;
 pub mod redact;
 mod session;
 pub mod spec;
+mod text;
 pub mod transport;
 pub mod values;
 

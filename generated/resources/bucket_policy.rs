@@ -22,16 +22,13 @@ pub static BUCKET_POLICY: Resource = Resource {
             origin: Origin::Object,
             fields: &["policy"],
             unset: Some(Constant::Text("")),
+            convert: Some(Call {
+                inputs: &[],
+                run: |subject, _| named::policies::file_text(subject),
+            }),
             compare: Some(Call {
                 inputs: &[],
                 run: |subject, _| named::policies::same_policy(subject),
-            }),
-            rules: Some(Rules {
-                one_of: &[],
-                pattern: None,
-                reserved: None,
-                min: Some(1),
-                max: Some(16384),
             }),
             ..Attribute::PLAIN
         },

@@ -95,14 +95,18 @@ async fn failure(error: Error) -> ApiError {
     }
 }
 
-/// Replaces an answer that would exhaust the stack or the memory when decoded.
-pub async fn bounded(mut response: reqwest::Response) -> reqwest::Result<reqwest::Response> {
-    if Failure::of(&response).is_some() {
+/// Replaces JSON that would exhaust the stack or the memory when decoded. A refusal of any
+/// operation may be JSON. The transport limits the size of every answer.
+pub async fn bounded(
+    mut response: reqwest::Response,
+    expects_json: bool,
+) -> reqwest::Result<reqwest::Response> {
+    if Failure::of(&response).is_some() || response.status().is_success() && !expects_json {
         return Ok(response);
     }
     let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
     let body = response.bytes().await?;
-    if let Some(excess) = excess(&body) {
+    if let Some(excess) = excess(crate::text::decode(&body).as_bytes()) {
         let failure = Failure {
             kind: FailureKind::TooLarge,
             message: ApiError::malformed(excess).to_string(),

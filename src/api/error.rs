@@ -59,11 +59,11 @@ impl ApiError {
     }
 
     pub fn from_answer(status: StatusCode, body: &[u8]) -> Self {
-        let json = serde_json::from_slice(body)
+        let text = crate::text::decode(body);
+        let text = text.trim();
+        let json = serde_json::from_str(text)
             .map(|json| Value::from_json(&json))
             .unwrap_or_default();
-        let text = String::from_utf8_lossy(body);
-        let text = text.trim_start_matches('\u{feff}').trim();
         let kind = match status {
             // A page of HTML comes from something in between, which knows nothing of our objects.
             StatusCode::NOT_FOUND if !text.starts_with('<') => ErrorKind::NotFound,

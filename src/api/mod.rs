@@ -17,6 +17,9 @@ impl ClientHooks<Transport> for Client {
         request: reqwest::Request,
         _: &OperationInfo,
     ) -> reqwest::Result<reqwest::Response> {
-        decode::bounded(self.inner.exec(request).await).await
+        // The client asks for JSON exactly where it will decode JSON, whatever the answer claims to be.
+        let accept = request.headers().get(http::header::ACCEPT);
+        let expects_json = accept.is_some_and(|media_type| media_type == "application/json");
+        decode::bounded(self.inner.exec(request).await, expects_json).await
     }
 }

@@ -3,7 +3,6 @@
 pub(crate) mod address;
 mod environment;
 mod profile;
-pub(crate) mod text;
 mod token;
 
 use std::cell::LazyCell;
@@ -15,7 +14,7 @@ pub use environment::Environment;
 use profile::{Profile, expand_home};
 pub use token::{InvalidToken, Token};
 
-use crate::redact;
+use crate::{redact, text};
 
 pub const DEFAULT_API_URL: &str = "https://cloider.com/api";
 
@@ -134,7 +133,7 @@ pub fn resolve(arguments: &Arguments, environment: &Environment) -> Result<Crede
 
 fn given(value: &Option<String>) -> Option<String> {
     let value = text::bare(value.as_deref()?);
-    (!value.is_empty()).then(|| value.to_owned())
+    (!value.is_empty()).then_some(value)
 }
 
 /// A token of only spaces counts as set: the next source could belong to another account.
@@ -200,7 +199,7 @@ fn load_token(
             let path = expand_home(path, environment);
             let origin = format!("{} (named by {})", path.display(), source.describe());
             let text = text::read(&path).map_err(|error| {
-                fail(format!("The provider can't read the token from {origin}: {error}. Check the path and the file's permissions."))
+                fail(format!("The provider can't read the token from {origin}: {error}. Check the path and the file."))
             })?;
             (text, origin)
         }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Arguments, Environment, Notice, given, text};
+use super::{Arguments, Environment, Notice, given};
+use crate::text;
 
 const DEFAULT: &str = "default";
 

@@ -127,23 +127,44 @@ fn profile_and_url_follow_their_own_orders() {
 
 #[test]
 fn reads_files_as_people_save_them() {
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
         |text| text.into(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
     ];
     let setup = Setup::new();
     for encode in encodings {
-        for mark in ["", "\u{feff}"] {
-            for token in ["abc", "abc\r\n", " \"abc\" \r\n\r\n", "'abc'\u{a0}\n"] {
-                setup.write(
-                    ".cloider/config.json",
-                    encode(&format!("{mark}{{\r\n\"current_profile\": \"work \"}}\r\n")),
-                );
-                setup.write(".cloider/tokens/work", encode(&format!("{mark}{token}")));
-                assert_eq!(setup.token(), "abc");
-            }
+        for token in ["abc", "abc\r\n", " \"abc\" \r\n\r\n", "'abc'\u{a0}\n"] {
+            setup.write(
+                ".cloider/config.json",
+                encode("{\r\n\"current_profile\": \"work \"}\r\n"),
+            );
+            setup.write(".cloider/tokens/work", encode(token));
+            assert_eq!(setup.token(), "abc");
         }
+    }
+}
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_refused_with_the_remedy() {
+    for (file, bytes) in [
+        (".cloider/token", b"a\0b\0"),
+        (".cloider/config.json", b"\0{\0}"),
+    ] {
+        let setup = Setup::new();
+        setup.write(file, bytes);
+        setup.fails_with("is not UTF-8; save it in that encoding");
     }
 }
 

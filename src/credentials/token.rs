@@ -2,8 +2,7 @@ use std::fmt;
 
 use http::HeaderValue;
 
-use super::text::bare;
-use crate::redact;
+use crate::{redact, text};
 
 /// An API token that is fit to send. It never shows itself.
 #[derive(Clone, PartialEq, Eq)]
@@ -21,11 +20,11 @@ pub enum InvalidToken {
 impl Token {
     /// Drops what surrounds the token, and has [`redact`] hide it from now on.
     pub fn new(text: &str) -> Result<Self, InvalidToken> {
-        let token = bare(text);
+        let token = text::bare(text);
         if token.is_empty() {
             return Err(InvalidToken::Empty);
         }
-        redact::remember(token);
+        redact::remember(&token);
         let mut header = HeaderValue::try_from(format!("Bearer {token}"))
             .ok()
             .filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic()))

@@ -26,7 +26,7 @@ pub fn kubeconfig(crossing: Crossing) -> Outcome {
 
 pub(crate) fn split(raw: &str) -> Value {
     let options = serde_saphyr::options! { strict_booleans: true };
-    let file = serde_saphyr::from_str_with_options(raw.trim_start_matches('\u{feff}'), options);
+    let file = serde_saphyr::from_str_with_options(&crate::text::decode(raw), options);
     let file = file.map(|json| Value::from_json(&json)).unwrap_or_default();
     let context = named(file.get("contexts"), file.get("current-context")).get("context");
     let entry = |list, key| match context.get(key) {

@@ -2,12 +2,19 @@
 
 use tfplugin::Value;
 
-use crate::values::inputs::{Input, Outcome, Pair, Verdict};
+use crate::text::decode;
+use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
 use crate::values::response::sorted_set;
 use crate::values::text;
 
 fn parse(policy: &str) -> Result<Value, serde_json::Error> {
-    serde_json::from_str(policy.trim_start_matches('\u{feff}')).map(|json| Value::from_json(&json))
+    serde_json::from_str(&decode(policy)).map(|json| Value::from_json(&json))
+}
+
+/// Text that may come from `file()`, sent without its byte order mark.
+pub fn file_text(crossing: Crossing) -> Outcome {
+    let (Crossing::FromApi(value) | Crossing::ToApi(value)) = crossing;
+    Ok(decode(&text(value)).into_owned().into())
 }
 
 /// Ignores layout, order, the case of actions, and whether one value is written as a list.

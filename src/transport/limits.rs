@@ -1,4 +1,5 @@
-use crate::credentials::{Environment, Notice, text};
+use crate::credentials::{Environment, Notice};
+use crate::text;
 
 /// The most requests to send in any second and in any minute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,44 +2,38 @@
 
 use std::time::Duration;
 
+use fundu::TimeUnit::{Hour, MicroSecond, MilliSecond, Minute, NanoSecond, Second};
+use fundu::{CustomDurationParser, CustomTimeUnit};
+
 /// Go's longest duration, about 292 years.
 const LONGEST: Duration = Duration::from_nanos(i64::MAX.unsigned_abs());
 
-const UNITS: [(&str, f64); 8] = [
-    ("ns", 1e-9),
-    ("us", 1e-6),
-    ("µs", 1e-6),
-    ("μs", 1e-6),
-    ("ms", 1e-3),
-    ("s", 1.0),
-    ("m", 60.0),
-    ("h", 3600.0),
+const UNITS: [CustomTimeUnit; 6] = [
+    CustomTimeUnit::with_default(NanoSecond, &["ns"]),
+    CustomTimeUnit::with_default(MicroSecond, &["us", "µs", "μs"]),
+    CustomTimeUnit::with_default(MilliSecond, &["ms"]),
+    CustomTimeUnit::with_default(Second, &["s"]),
+    CustomTimeUnit::with_default(Minute, &["m"]),
+    CustomTimeUnit::with_default(Hour, &["h"]),
 ];
+
+/// Each number has a unit. fundu would take a bare `40` for seconds, where minutes may be meant.
+const FORM: &str = r"^[-+]?(0|(\d*\.?\d*[nuµμmsh]+)+)$";
 
 /// Reads `90s`, `1h30m` or `1.5h`. A negative duration is zero.
 pub fn parse(text: &str) -> Option<Duration> {
-    let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if rest == "0" {
-        return Some(Duration::ZERO);
-    }
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut seconds = 0.0;
-    loop {
-        let (number, tail) = rest.split_at(rest.find(|c| !is_numeric(c))?);
-        let (unit, tail) = tail.split_at(tail.find(is_numeric).unwrap_or(tail.len()));
-        let (_, scale) = UNITS.iter().find(|(name, _)| *name == unit)?;
-        seconds += number.parse::<f64>().ok()? * scale;
-        rest = tail;
-        if rest.is_empty() {
-            break;
-        }
-    }
-    let duration = Duration::try_from_secs_f64(seconds)
+    regex_lite::Regex::new(FORM).ok()?.find(text)?;
+    let parser = CustomDurationParser::builder()
+        .time_units(&UNITS)
+        .parse_multiple(None)
+        .build();
+    let length = parser.parse(text.trim_start_matches('-')).ok()?;
+    let length = Duration::try_from(length)
         .ok()
-        .filter(|duration| *duration <= LONGEST)?;
+        .filter(|length| *length <= LONGEST)?;
     Some(if text.starts_with('-') {
         Duration::ZERO
     } else {
-        duration
+        length
     })
 }

@@ -35,6 +35,26 @@ fn spelt() -> impl Strategy<Value = (String, Duration)> {
     })
 }
 
+#[test]
+fn the_rare_forms_of_go_are_read_and_a_bare_number_is_not() {
+    for (text, seconds) in [
+        ("0", Some(0)),
+        ("-0", Some(0)),
+        (".5h", Some(1800)),
+        ("1.h", Some(3600)),
+        ("30m1h", Some(5400)),
+        ("1.5h30m", Some(7200)),
+        ("2000000μs", Some(2)),
+        ("40", None),
+        ("h", None),
+        ("1hm", None),
+        ("", None),
+        ("2562048h", None),
+    ] {
+        assert_eq!(parse(text), seconds.map(Duration::from_secs), "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(super::seeded())]
 

@@ -58,11 +58,9 @@ impl<'a> File<'a> {
     }
 }
 
-/// Without a byte order mark, and with one kind of line ending.
+/// With one kind of line ending.
 pub fn plain_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn syntax_error(error: &serde_saphyr::Error, text: &str) -> (u64, String) {

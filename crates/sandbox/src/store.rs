@@ -57,20 +57,29 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|source| self.failed(source))?,
         };
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let (json, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if is_garbled {
+            let sound = json
+                .lines()
+                .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+            return Err(Error::StateDamaged {
+                path: self.path.clone(),
+                line: sound.count() + 1,
+            });
+        }
         // Only the position is kept: serde's message can quote a secret.
         let damaged = |error: serde_json::Error| Error::StateDamaged {
             path: self.path.clone(),
             line: error.line(),
         };
-        let Header { version } = serde_json::from_slice(json).map_err(damaged)?;
+        let Header { version } = serde_json::from_str(&json).map_err(damaged)?;
         if version != VERSION {
             return Err(Error::StateVersion {
                 path: self.path.clone(),
                 version,
             });
         }
-        let saved: Saved<World> = serde_json::from_slice(json).map_err(damaged)?;
+        let saved: Saved<World> = serde_json::from_str(&json).map_err(damaged)?;
         Ok(Some((saved.world, saved.saved_at)))
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::thread;
 
-use cloider_sandbox::Fault;
+use cloider_sandbox::{Fault, FaultBody};
 
 use crate::e2e::support::*;
 
@@ -69,6 +69,35 @@ fn an_answer_that_is_too_large_or_too_deep_is_an_error() {
         output.fails().says(message);
     }
     assert_eq!(project.addresses().len(), 3);
+}
+
+#[test]
+fn what_is_decoded_as_json_is_bounded_whatever_its_type_and_text_is_not() {
+    let (project, secret) = (project(), "[".repeat(130));
+    let variables = format!("secret_env = {{ KEY = {secret:?} }}");
+    let app = [
+        "name = \"api\"",
+        "image = \"nginx\"",
+        "port = 80",
+        &variables,
+    ];
+    project.converges(resource("cloider_app.api", &app));
+
+    let mislabelled = FaultBody::Given {
+        content_type: "text/plain".into(),
+        text: secret.clone(),
+    };
+    for fault in [
+        Fault::answer(200, mislabelled).on("listAppEnv"),
+        Fault::json(400, format!("\u{feff}{secret}")).on("getAppEnvValue"),
+    ] {
+        project
+            .inject(fault)
+            .refresh()
+            .fails()
+            .says("nested too deeply");
+    }
+    project.destroy().succeeds();
 }
 
 #[test]

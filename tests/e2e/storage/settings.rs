@@ -44,6 +44,18 @@ fn a_policy_is_compared_by_meaning() {
 }
 
 #[test]
+fn a_policy_file_may_have_a_byte_order_mark() {
+    let (project, bucket) = project_with_bucket(Readings::default());
+    let saved = format!("\u{feff}{:#}\n", denial(json!("s3:PutObject")));
+    project.file("policy.json", saved.replace('\n', "\r\n"));
+    project.write(policy("FILE").replace("\"FILE\"", "file(\"policy.json\")"));
+    project.apply().succeeds();
+    let stored = Dashboard(&project).get(&format!("/buckets/{bucket}"));
+    assert!(text(&stored["policy"]).contains("s3:PutObject"));
+    project.assert_empty_plan();
+}
+
+#[test]
 fn a_policy_warns_when_it_overwrites_one_and_says_why_it_is_refused() {
     let (project, bucket) = project_with_bucket(Readings::default());
     let earlier = json!({ "policy": denial(json!("s3:PutObject")).to_string() });

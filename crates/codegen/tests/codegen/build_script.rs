@@ -171,6 +171,25 @@ fn utf_16_is_read_and_editors_leftovers_are_not() {
 }
 
 #[test]
+fn a_byte_order_mark_changes_neither_the_output_nor_the_line_of_a_mistake() {
+    let (folders, tree) = (Folders::with_markers(&[".git"]), Tree::new());
+    for (path, text) in &tree.0 {
+        folders.write(path, format!("\u{feff}{text}"));
+    }
+    folders.build().unwrap();
+    folders.assert_holds_output_of(&tree);
+
+    let [plain, marked] = ["", "\u{feff}"].map(|mark| {
+        folders.write(
+            WIDGET,
+            mark.to_owned() + &tree.0[WIDGET].replace("Ready", "Redy"),
+        );
+        folders.build().unwrap_err()
+    });
+    assert_eq!(plain, marked);
+}
+
+#[test]
 fn other_encodings_are_refused_with_their_lines() {
     let folders = Folders::with_markers(&[]);
     folders.write(WIDGET, b"resource: widget\ndescription: Un caf\xe9.\n");

@@ -4,8 +4,7 @@ use crate::tree::{DOCUMENT, EXAMPLE, NOTE, Tree, WIDGET};
 
 #[test]
 fn layout_does_not_change_the_output() {
-    let forms: [fn(&str) -> String; 6] = [
-        |text| format!("\u{feff}{text}"),
+    let forms: [fn(&str) -> String; 5] = [
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', "\r"),
         |text| text.trim_end().to_owned(),
@@ -18,7 +17,7 @@ fn layout_does_not_change_the_output() {
             let text = form(&tree.0[path]);
             tree.with(path, text)
         };
-        let examples = if index < 4 { &[EXAMPLE][..] } else { &[] };
+        let examples = if index < 3 { &[EXAMPLE][..] } else { &[] };
         let paths = [DOCUMENT, WIDGET, NOTE]
             .into_iter()
             .chain(examples.iter().copied());
@@ -30,9 +29,9 @@ fn layout_does_not_change_the_output() {
 }
 
 #[test]
-fn lines_are_counted_alike_after_a_byte_order_mark_and_with_crlf() {
+fn lines_are_counted_alike_with_crlf() {
     let tree = Tree::new().edit(WIDGET, "Ready", "Redy");
-    let windows = format!("\u{feff}{}", tree.0[WIDGET].replace('\n', "\r\n"));
+    let windows = tree.0[WIDGET].replace('\n', "\r\n");
     assert_eq!(
         tree.clone().with(WIDGET, windows).mistakes(),
         tree.mistakes()
