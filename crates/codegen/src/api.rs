@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::keywords::{self, METHODS};
 use crate::shape::Shape;
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 pub const JSON: &str = "application/json";
 
@@ -50,7 +50,7 @@ pub enum Paging {
 }
 
 impl Api {
-    pub fn read(root: Place) -> Option<Self> {
+    pub fn read(root: Location) -> Option<Self> {
         let version = root.json()["openapi"].as_str().unwrap_or_default();
         if !version.starts_with("3.0.") {
             root.at("openapi")
@@ -64,16 +64,16 @@ impl Api {
         let mut operations = IndexMap::new();
         for (path, item) in root.at("paths").entries() {
             keywords::check_path(&item);
-            for (method, place) in item.entries().filter(|(key, _)| METHODS.contains(key)) {
-                keywords::check_operation(&place);
-                let Some(id) = operation_id(&place) else {
+            for (method, location) in item.entries().filter(|(key, _)| METHODS.contains(key)) {
+                keywords::check_operation(&location);
+                let Some(id) = operation_id(&location) else {
                     continue;
                 };
                 if operations
                     .keys()
                     .any(|other: &String| other.to_shouty_snake_case() == id.to_shouty_snake_case())
                 {
-                    place
+                    location
                         .at("operationId")
                         .mistake(format!("`{id}` names two operations"));
                 }
@@ -83,13 +83,34 @@ impl Api {
         is_valid(&root).then_some(Self { operations })
     }
 
-    pub fn operation(&self, id: &str, place: &Place) -> Option<&Operation> {
+    pub fn operation(&self, id: &str, location: &Location) -> Option<&Operation> {
         let found = self.operations.get(id);
-        found.or_else(|| place.unknown("operation", id, self.operations.keys()))
+        found.or_else(|| location.unknown("operation", id, self.operations.keys()))
+    }
+
+    /// Resolves `operation` or `operation.field.field` to a GET, the path and the shape there.
+    pub fn reading<'r>(
+        &self,
+        reference: &'r str,
+        location: &Location,
+    ) -> Option<(&Operation, &'r str, &Shape)> {
+        let (id, path) = reference.split_once('.').unwrap_or((reference, ""));
+        let operation = self.operation(id, location)?;
+        if operation.method != "GET" {
+            location.mistake(format!(
+                "`{id}` is a {}, and only a GET can be read",
+                operation.method
+            ));
+            return None;
+        }
+        let shape = operation
+            .answer
+            .require(path, &format!("`{id}`'s answer"), location)?;
+        Some((operation, path, shape))
     }
 }
 
-fn operation_id<'a>(operation: &Place<'a>) -> Option<&'a str> {
+fn operation_id<'a>(operation: &Location<'a>) -> Option<&'a str> {
     let Some(id) = operation.json()["operationId"].as_str() else {
         operation.mistake("this operation needs an `operationId`");
         return None;
@@ -107,7 +128,7 @@ fn operation_id<'a>(operation: &Place<'a>) -> Option<&'a str> {
 }
 
 /// The placeholders of a path and its parameters must agree.
-fn check_placeholders(path: &str, parameters: &[ApiParameter], item: &Place) {
+fn check_placeholders(path: &str, parameters: &[ApiParameter], item: &Location) {
     let placeholders = || {
         path.split('{')
             .skip(1)
@@ -131,7 +152,7 @@ fn check_placeholders(path: &str, parameters: &[ApiParameter], item: &Place) {
 }
 
 /// Asks openapiv3 about ever larger parts, until one is refused.
-fn is_valid(root: &Place) -> bool {
+fn is_valid(root: &Location) -> bool {
     let items = root
         .at("paths")
         .entries()
@@ -139,7 +160,7 @@ fn is_valid(root: &Place) -> bool {
     let mut operations = items
         .filter(|(key, _)| METHODS.contains(key))
         .map(|(_, operation)| operation);
-    let responses_are_valid = |operation: &Place| {
+    let responses_are_valid = |operation: &Location| {
         operation
             .at("responses")
             .entries()
@@ -152,27 +173,27 @@ fn is_valid(root: &Place) -> bool {
 }
 
 /// Has openapiv3 check one part, so that its complaint gets that part's line.
-fn typed<T: DeserializeOwned>(place: &Place) -> Option<T> {
-    let parsed = T::deserialize(place.json());
+fn typed<T: DeserializeOwned>(location: &Location) -> Option<T> {
+    let parsed = T::deserialize(location.json());
     parsed
-        .map_err(|error| place.mistake(format!("not valid OpenAPI: {error}")))
+        .map_err(|error| location.mistake(format!("not valid OpenAPI: {error}")))
         .ok()
 }
 
-fn resolved<'a>(place: Place<'a>) -> Place<'a> {
-    let reference = place.json()["$ref"].as_str();
+fn resolved<'a>(location: Location<'a>) -> Location<'a> {
+    let reference = location.json()["$ref"].as_str();
     reference
-        .and_then(|target| place.follow(target))
-        .unwrap_or(place)
+        .and_then(|target| location.follow(target))
+        .unwrap_or(location)
 }
 
 impl Operation {
-    fn read(id: &str, method: &str, path: &str, item: &Place) -> Self {
-        let place = item.at(method);
+    fn read(id: &str, method: &str, path: &str, item: &Location) -> Self {
+        let location = item.at(method);
         let listed = item
             .at("parameters")
             .elements()
-            .chain(place.at("parameters").elements());
+            .chain(location.at("parameters").elements());
         let mut parameters: Vec<_> = listed.filter_map(|p| parameter(&resolved(p))).collect();
         let position = |name: &str| path.find(&format!("{{{name}}}"));
         parameters.sort_by_key(|p| {
@@ -186,7 +207,7 @@ impl Operation {
             check_placeholders(path, &parameters, item);
         }
 
-        let request = resolved(place.at("requestBody"));
+        let request = resolved(location.at("requestBody"));
         let body = (!request.json().is_null()).then(|| {
             let schema = request.at("content").at(JSON).at("schema");
             if schema.json().is_null() {
@@ -195,12 +216,12 @@ impl Operation {
             }
             Shape::read(&schema)
         });
-        let success = place
+        let success = location
             .at("responses")
             .entries()
             .find(|(status, _)| status.starts_with('2'));
         if success.is_none() {
-            place
+            location
                 .at("responses")
                 .mistake("this operation needs a 2xx response");
         }
@@ -260,20 +281,20 @@ impl Operation {
     }
 }
 
-fn parameter(place: &Place) -> Option<ApiParameter> {
-    keywords::check_parameter(place);
-    let (data, in_path) = match typed(place)? {
+fn parameter(location: &Location) -> Option<ApiParameter> {
+    keywords::check_parameter(location);
+    let (data, in_path) = match typed(location)? {
         Parameter::Path { parameter_data, .. } => (parameter_data, true),
         Parameter::Query { parameter_data, .. } => (parameter_data, false),
         _ => {
-            place.mistake("only path and query parameters are supported");
+            location.mistake("only path and query parameters are supported");
             return None;
         }
     };
     let shape = Shape {
         required: data.required,
         description: data.description.unwrap_or_default(),
-        ..Shape::read(&place.at("schema"))
+        ..Shape::read(&location.at("schema"))
     };
     Some(ApiParameter {
         name: data.name,

@@ -10,14 +10,14 @@ use progenitor::{GenerationSettings, Generator, HooksMode};
 use serde_json::{Map, Value as Json, json};
 
 use crate::api::JSON;
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 const SCHEMAS: &str = "#/components/schemas/";
 
 /// Marks the strict copy of a schema that both requests and responses use.
 const STRICT_SUFFIX: &str = "Input";
 
-pub fn generate(document: Place) -> String {
+pub fn generate(document: Location) -> String {
     let normalised = normalise(document.json());
     let generated = catch_unwind(AssertUnwindSafe(|| run_progenitor(normalised)));
     let generated = generated.unwrap_or_else(|_| Err("it panicked, as shown above".into()));

@@ -3,7 +3,7 @@
 
 use serde_json::Value as Json;
 
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 /// The keywords that the generator acts on or can safely pass over, by the type of their value.
 const KEYWORDS: [(&str, &[&str]); 6] = [
@@ -51,14 +51,14 @@ pub const METHODS: [&str; 8] = [
     "get", "put", "post", "delete", "options", "head", "patch", "trace",
 ];
 
-pub fn check_path(item: &Place) {
+pub fn check_path(item: &Location) {
     only(
         item,
         &[&METHODS[..], &["description", "parameters", "summary"]].concat(),
     );
 }
 
-pub fn check_operation(operation: &Place) {
+pub fn check_operation(operation: &Location) {
     let prose = [
         "deprecated",
         "description",
@@ -77,7 +77,7 @@ pub fn check_operation(operation: &Place) {
     );
 }
 
-pub fn check_parameter(parameter: &Place) {
+pub fn check_parameter(parameter: &Location) {
     only(
         parameter,
         &[
@@ -92,20 +92,20 @@ pub fn check_parameter(parameter: &Place) {
     );
 }
 
-fn only(object: &Place, valid: &[&str]) {
-    for (key, place) in object
+fn only(object: &Location, valid: &[&str]) {
+    for (key, location) in object
         .entries()
         .filter(|(key, _)| !key.starts_with("x-") && !valid.contains(key))
     {
-        place.unknown::<(), _>("supported key", key, valid);
+        location.unknown::<(), _>("supported key", key, valid);
     }
 }
 
-pub fn check_schema(schema: &Place) {
+pub fn check_schema(schema: &Location) {
     if !schema.json().is_object() {
         schema.wrong_type(["object"]);
     }
-    for (keyword, place) in schema
+    for (keyword, location) in schema
         .entries()
         .filter(|(keyword, _)| !keyword.starts_with("x-"))
     {
@@ -113,14 +113,14 @@ pub fn check_schema(schema: &Place) {
             .iter()
             .find(|(_, keywords)| keywords.contains(&keyword))
         {
-            Some((ty, _)) if *ty == ANY || place.has_type(ty) => {}
-            Some((ty, _)) => place.wrong_type([*ty]),
-            None if UNSUPPORTED.contains(&keyword) => place.mistake(format!(
+            Some((ty, _)) if *ty == ANY || location.has_type(ty) => {}
+            Some((ty, _)) => location.wrong_type([*ty]),
+            None if UNSUPPORTED.contains(&keyword) => location.mistake(format!(
                 "`{keyword}` is not supported; use one object with optional fields, or plain bounds"
             )),
             None => {
                 let valid = KEYWORDS.iter().flat_map(|(_, keywords)| *keywords);
-                place.unknown::<(), _>("schema keyword", keyword, valid);
+                location.unknown::<(), _>("schema keyword", keyword, valid);
             }
         }
     }

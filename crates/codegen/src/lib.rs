@@ -53,7 +53,12 @@ fn generate_around(sources: &Files, client: Option<String>) -> Result<Files, Rep
         return Err(mistakes.report());
     };
 
-    let provider = infer::provider(&api, &functions, &overrides, sources);
+    let provider = infer::provider(&infer::Project {
+        api: &api,
+        functions: &functions,
+        overrides: &overrides,
+        sources,
+    });
     mistakes.check()?;
     let client = client.unwrap_or_else(|| rust::client(&client::generate(document.root())));
     mistakes.check()?;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use crate::keywords;
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 #[derive(Clone, Default)]
 pub struct Shape {
@@ -43,27 +43,27 @@ pub struct Rules {
 }
 
 impl Shape {
-    pub fn read(place: &Place) -> Self {
-        Self::nested(place, &[])
+    pub fn read(location: &Location) -> Self {
+        Self::nested(location, &[])
     }
 
     /// `within` holds the references that led here.
-    fn nested(place: &Place, within: &[&str]) -> Self {
-        keywords::check_schema(place);
-        let json = place.json();
+    fn nested(location: &Location, within: &[&str]) -> Self {
+        keywords::check_schema(location);
+        let json = location.json();
         if let Some(reference) = json["$ref"].as_str() {
             if within.contains(&reference) {
-                place.mistake("this schema contains itself, which Terraform cannot express");
+                location.mistake("this schema contains itself, which Terraform cannot express");
                 return Self::default();
             }
-            let (target, within) = (place.follow(reference), [within, &[reference]].concat());
+            let (target, within) = (location.follow(reference), [within, &[reference]].concat());
             return target.map_or_else(Self::default, |target| Self::nested(&target, &within));
         }
-        let parts = place.at("allOf").elements();
+        let parts = location.at("allOf").elements();
         let parts = parts.map(|part| Self::nested(&part, within));
         let mut shape = parts.reduce(Self::extended).unwrap_or_else(|| Self {
-            form: form(place, within),
-            rules: Rules::read(place),
+            form: form(location, within),
+            rules: Rules::read(location),
             ..Self::default()
         });
         if let Some(description) = json["description"].as_str() {
@@ -114,12 +114,12 @@ impl Shape {
     }
 
     /// As [`find`](Self::find), reporting a field that `owner` lacks.
-    pub fn require(&self, path: &str, owner: &str, place: &Place) -> Option<&Self> {
+    pub fn require(&self, path: &str, owner: &str, location: &Location) -> Option<&Self> {
         let mut names = path.split('.').filter(|name| !name.is_empty());
         names.try_fold(self, |shape, name| {
             let valid = shape.element().fields().map(|(key, _)| key);
             let found = shape.element().field(name);
-            found.or_else(|| place.unknown(&format!("field of {owner} named"), name, valid))
+            found.or_else(|| location.unknown(&format!("field of {owner} named"), name, valid))
         })
     }
 
@@ -141,9 +141,9 @@ impl Shape {
     }
 }
 
-fn form(place: &Place, within: &[&str]) -> Form {
-    let json = place.json();
-    let inner = |key| Box::new(Shape::nested(&place.at(key), within));
+fn form(location: &Location, within: &[&str]) -> Form {
+    let json = location.json();
+    let inner = |key| Box::new(Shape::nested(&location.at(key), within));
     match json["type"].as_str() {
         Some("string") if json["format"] == "date-time" => Form::Time,
         Some("string") => Form::String,
@@ -154,12 +154,12 @@ fn form(place: &Place, within: &[&str]) -> Form {
         Some("object") if json["additionalProperties"].is_object() => {
             Form::Map(inner("additionalProperties"))
         }
-        Some("object") => object(place, within),
-        None if json["properties"].is_object() => object(place, within),
+        Some("object") => object(location, within),
+        None if json["properties"].is_object() => object(location, within),
         None => Form::Any,
         Some(other) => {
             let valid = ["string", "integer", "number", "boolean", "array", "object"];
-            place
+            location
                 .at("type")
                 .unknown("type", other, valid)
                 .unwrap_or_default()
@@ -167,9 +167,9 @@ fn form(place: &Place, within: &[&str]) -> Form {
     }
 }
 
-fn object(place: &Place, within: &[&str]) -> Form {
-    let required = strings(&place.json()["required"]);
-    let fields = place.at("properties").entries().map(|(name, field)| {
+fn object(location: &Location, within: &[&str]) -> Form {
+    let required = strings(&location.json()["required"]);
+    let fields = location.at("properties").entries().map(|(name, field)| {
         let shape = Shape {
             required: required.iter().any(|one| one == name),
             ..Shape::nested(&field, within)
@@ -185,12 +185,12 @@ fn strings(list: &Json) -> Vec<String> {
 }
 
 impl Rules {
-    fn read(place: &Place) -> Self {
-        let json = place.json();
+    fn read(location: &Location) -> Self {
+        let json = location.json();
         let bound = |keys: [&str; 3]| keys.into_iter().find_map(|key| json[key].as_i64());
-        let pattern = |place: Place| {
-            let pattern = place.json().as_str()?;
-            check_pattern(pattern, &place);
+        let pattern = |location: Location| {
+            let pattern = location.json().as_str()?;
+            check_pattern(pattern, &location);
             Some(pattern.to_owned())
         };
         let words = strings(&json["not"]["enum"]);
@@ -198,8 +198,8 @@ impl Rules {
         let words = (!words.is_empty()).then(|| format!("^({})$", words.join("|")));
         Self {
             one_of: strings(&json["enum"]),
-            pattern: pattern(place.at("pattern")),
-            reserved: pattern(place.at("not").at("pattern")).or(words),
+            pattern: pattern(location.at("pattern")),
+            reserved: pattern(location.at("not").at("pattern")).or(words),
             min: bound(["minimum", "minLength", "minItems"]),
             max: bound(["maximum", "maxLength", "maxItems"]),
         }
@@ -213,8 +213,8 @@ impl Rules {
     }
 }
 
-pub fn check_pattern(pattern: &str, place: &Place) {
+pub fn check_pattern(pattern: &str, location: &Location) {
     if let Err(error) = regex_lite::Regex::new(pattern) {
-        place.mistake(format!("this pattern cannot be used: {error}"));
+        location.mistake(format!("this pattern cannot be used: {error}"));
     }
 }

@@ -50,8 +50,8 @@ impl<'a> File<'a> {
         }
     }
 
-    pub fn root(&'a self) -> Place<'a> {
-        Place {
+    pub fn root(&'a self) -> Location<'a> {
+        Location {
             file: self,
             pointer: String::new(),
         }
@@ -80,14 +80,14 @@ fn syntax_error(error: &serde_saphyr::Error, text: &str) -> (u64, String) {
     }
 }
 
-/// A place in a file, which need not exist: a mistake there is shown at the nearest one that does.
+/// A location in a file, which need not exist: a mistake there is shown at the nearest one that does.
 #[derive(Clone)]
-pub struct Place<'a> {
+pub struct Location<'a> {
     file: &'a File<'a>,
     pointer: String,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Location<'a> {
     pub fn at(&self, key: impl ToString) -> Self {
         Self {
             file: self.file,
@@ -104,7 +104,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// The place that a `$ref` of this file points at.
+    /// The location that a `$ref` of this file points at.
     pub fn follow(&self, reference: &str) -> Option<Self> {
         let target = Self {
             file: self.file,
@@ -124,14 +124,14 @@ impl<'a> Place<'a> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
-        let place = self.clone();
+        let location = self.clone();
         let keys = self.json().as_object().into_iter().flat_map(|o| o.keys());
-        keys.map(move |key| (key.as_str(), place.at(key)))
+        keys.map(move |key| (key.as_str(), location.at(key)))
     }
 
     pub fn elements(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let place = self.clone();
-        (0..self.json().as_array().map_or(0, Vec::len)).map(move |index| place.at(index))
+        let location = self.clone();
+        (0..self.json().as_array().map_or(0, Vec::len)).map(move |index| location.at(index))
     }
 
     pub fn path(&self) -> &'a str {

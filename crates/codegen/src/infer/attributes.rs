@@ -1,7 +1,10 @@
-//! Decides each attribute's type, flags and behaviour.
+//! The fourth pass: decides each attribute's type, flags and behaviour.
 
+use super::declaration::Declaration;
 use super::drafts::{Draft, local};
-use super::{Inference, describe, fit, is_identifier};
+use super::inputs::Resolver;
+use super::scope::Scope;
+use super::{describe, fit, is_identifier, origins};
 use crate::functions::Purpose;
 use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
@@ -18,266 +21,278 @@ const RESERVED: [&str; 7] = [
     "provisioner",
 ];
 
-impl<'a> Inference<'a> {
-    pub fn attributes(&self) -> Vec<Attribute> {
-        let mut drafts: Vec<_> = self.drafts.values().cloned().collect();
-        for extra in self.lifecycle_drafts() {
-            match self.drafts.get(&extra.name) {
-                Some(twin) => twin.place.mistake(format!(
-                    "the provider adds `{}` itself; rename or ignore this one",
-                    twin.name
-                )),
-                None => drafts.push(extra),
-            }
+pub fn decide(scope: &Scope) -> Vec<Attribute> {
+    let declaration = scope.declaration;
+    let mut drafts: Vec<_> = scope.drafts.all().cloned().collect();
+    for extra in lifecycle_drafts(scope) {
+        match scope.drafts.by_name.get(&extra.name) {
+            Some(twin) => twin.location.mistake(format!(
+                "the provider adds `{}` itself; rename or ignore this one",
+                twin.name
+            )),
+            None => drafts.push(extra),
         }
-        for draft in drafts
-            .iter()
-            .filter(|draft| RESERVED.contains(&&*draft.name))
-        {
-            draft.place.mistake(format!(
-                "Terraform reserves `{}`; give the field another name under `attributes`",
-                draft.name
-            ));
-        }
-        let mut attributes = self.finish_all(&drafts, |draft| self.mode(draft));
-        for (draft, attribute) in drafts.iter().zip(&attributes) {
-            self.check_round_trip(draft, attribute);
-        }
-        if self.keys.pause.is_some() {
-            attributes
-                .iter_mut()
-                .filter(|one| one.name == "paused")
-                .for_each(|one| one.origin = Origin::Paused);
-        }
+    }
+    for draft in drafts
+        .iter()
+        .filter(|draft| RESERVED.contains(&&*draft.name))
+    {
+        draft.location.mistake(format!(
+            "Terraform reserves `{}`; give the field another name under `attributes`",
+            draft.name
+        ));
+    }
+    let mut attributes = finish_all(scope, &drafts, |draft| mode(declaration, draft));
+    for (draft, attribute) in drafts.iter().zip(&attributes) {
+        fit::check_round_trip(scope, draft, attribute);
+    }
+    if declaration.keys.pause.is_some() {
         attributes
+            .iter_mut()
+            .filter(|one| one.name == "paused")
+            .for_each(|one| one.origin = Origin::Paused);
     }
+    attributes
+}
 
-    /// The arguments that the lifecycle adds for its own concepts.
-    fn lifecycle_drafts(&self) -> Vec<Draft<'a>> {
-        let noun = self.noun();
-        let mut extras = Vec::new();
-        for draft in self.drafts.values().filter(|draft| draft.keys.write_only) {
-            let description = format!("Change this number to send `{}` again.", draft.name);
-            extras.push((
-                version_of(&draft.name),
-                local(TypeName::Number, description),
-            ));
-        }
-        if self.keys.pause.is_some() {
-            let mut keys = local(TypeName::Bool, format!("Whether the {noun} is paused."));
-            (keys.mode, keys.default) = (None, Some(false.into()));
-            extras.push(("paused".to_owned(), keys));
-        }
-        if self.keys.holds.is_some() {
-            let description = format!(
-                "While this is `true` in state, a plan that destroys or replaces the {noun} fails."
+/// The arguments that the lifecycle adds for its own concepts.
+fn lifecycle_drafts<'a>(scope: &Scope<'a>) -> Vec<Draft<'a>> {
+    let declaration = scope.declaration;
+    let noun = declaration.noun();
+    let mut extras = Vec::new();
+    for draft in scope.drafts.all().filter(|draft| draft.keys.write_only) {
+        let description = format!("Change this number to send `{}` again.", draft.name);
+        extras.push((
+            version_of(&draft.name),
+            local(TypeName::Number, description),
+        ));
+    }
+    if declaration.keys.pause.is_some() {
+        let mut keys = local(TypeName::Bool, format!("Whether the {noun} is paused."));
+        (keys.mode, keys.default) = (None, Some(false.into()));
+        extras.push(("paused".to_owned(), keys));
+    }
+    if declaration.keys.holds.is_some() {
+        let description = format!(
+            "While this is `true` in state, a plan that destroys or replaces the {noun} fails."
+        );
+        extras.push((
+            "deletion_protection".to_owned(),
+            local(TypeName::Bool, description),
+        ));
+    }
+    if !declaration.keys.timeouts.is_empty() {
+        let mut keys = local(
+            TypeName::String,
+            "Time limits, as durations such as `40m` or `1h30m`.".into(),
+        );
+        keys.ty = None;
+        for (operation, minutes) in &declaration.keys.timeouts {
+            let description =
+                format!("The limit for the whole {operation}. `{minutes}m` if unset.");
+            keys.attributes.insert(
+                operation.clone(),
+                Short::Full(Box::new(local(TypeName::String, description))),
             );
-            extras.push((
-                "deletion_protection".to_owned(),
-                local(TypeName::Bool, description),
-            ));
         }
-        if !self.keys.timeouts.is_empty() {
-            let mut keys = local(
-                TypeName::String,
-                "Time limits, as durations such as `40m` or `1h30m`.".into(),
-            );
-            keys.ty = None;
-            for (operation, minutes) in &self.keys.timeouts {
-                let description =
-                    format!("The limit for the whole {operation}. `{minutes}m` if unset.");
-                keys.attributes.insert(
-                    operation.clone(),
-                    Short::Full(Box::new(local(TypeName::String, description))),
-                );
-            }
-            extras.push(("timeouts".to_owned(), keys));
-        }
-        let draft = |(name, keys): (String, _)| Draft::new(&name, keys, self.place.clone());
-        extras.into_iter().map(draft).collect()
+        extras.push(("timeouts".to_owned(), keys));
     }
+    let draft = |(name, keys): (String, _)| Draft::new(&name, keys, declaration.location.clone());
+    extras.into_iter().map(draft).collect()
+}
 
-    fn mode(&self, draft: &Draft) -> Mode {
-        let keys = &draft.keys;
-        let mut kinds = self.keys.kinds.iter().flat_map(|kinds| kinds.each.values());
-        let has_kind =
-            kinds.any(|kind| kind.needs.contains(&draft.name) || kind.allows.contains(&draft.name));
-        let is_sent = draft.in_create || draft.in_update;
-        // A map or object that a function sends is all the user's: unset means empty.
-        let is_field = draft.response.is_some() && draft.request.is_some();
-        match keys.mode {
-            Some(mode) => mode,
-            None if keys.write_only || keys.joins.is_some() || keys.block => Mode::Optional,
-            None if keys.default.is_some() || keys.initial.is_some() => Mode::OptionalComputed,
-            None if !is_sent => Mode::Computed,
-            None if has_kind => Mode::Optional,
-            None if draft.required => Mode::Required,
-            None if is_field => Mode::OptionalComputed,
-            None => Mode::Optional,
-        }
+fn mode(declaration: &Declaration, draft: &Draft) -> Mode {
+    let keys = &draft.keys;
+    let mut kinds = declaration
+        .keys
+        .kinds
+        .iter()
+        .flat_map(|kinds| kinds.each.values());
+    let has_kind =
+        kinds.any(|kind| kind.needs.contains(&draft.name) || kind.allows.contains(&draft.name));
+    let is_sent = draft.in_create || draft.in_update;
+    // A map or object that a function sends is all the user's: unset means empty.
+    let is_field = draft.response.is_some() && draft.request.is_some();
+    match keys.mode {
+        Some(mode) => mode,
+        None if keys.write_only || keys.joins.is_some() || keys.block => Mode::Optional,
+        None if keys.default.is_some() || keys.initial.is_some() => Mode::OptionalComputed,
+        None if !is_sent => Mode::Computed,
+        None if has_kind => Mode::Optional,
+        None if draft.required => Mode::Required,
+        None if is_field => Mode::OptionalComputed,
+        None => Mode::Optional,
     }
+}
 
-    fn finish_all(&self, drafts: &[Draft<'a>], mode: impl Fn(&Draft) -> Mode) -> Vec<Attribute> {
-        drafts
-            .iter()
-            .map(|draft| self.finish(draft, mode(draft), drafts))
-            .collect()
+fn finish_all(scope: &Scope, drafts: &[Draft], mode: impl Fn(&Draft) -> Mode) -> Vec<Attribute> {
+    drafts
+        .iter()
+        .map(|draft| finish(scope, draft, mode(draft), drafts))
+        .collect()
+}
+
+fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribute {
+    let siblings: &[_] = &drafts
+        .iter()
+        .map(|draft| draft.name.as_str())
+        .collect::<Vec<_>>();
+    let (keys, location) = (&draft.keys, &draft.location);
+    if !is_identifier(&draft.name) {
+        location.mistake(format!(
+            "`{}` is no valid attribute name; give the field one in lower case",
+            draft.name
+        ));
     }
-
-    fn finish(&self, draft: &Draft<'a>, mode: Mode, drafts: &[Draft]) -> Attribute {
-        let siblings: &[_] = &drafts
-            .iter()
-            .map(|draft| draft.name.as_str())
-            .collect::<Vec<_>>();
-        let (keys, place) = (&draft.keys, &draft.place);
-        if !is_identifier(&draft.name) {
-            place.mistake(format!(
-                "`{}` is no valid attribute name; give the field one in lower case",
-                draft.name
-            ));
-        }
-        let is_password = draft
-            .request
-            .iter()
-            .chain(&draft.response)
-            .any(|shape| shape.sensitive);
-        let sensitive = keys.sensitive || keys.write_only || keys.reveal.is_some() || is_password;
-        let call = |call: &Option<overrides::Call>, key, purpose| {
-            self.call(call.as_ref()?, purpose, &place.at(key))
-        };
-        let condition =
-            |condition, key| self.condition(condition, siblings, drafts, &place.at(key));
-        let (rules, element_rules) = if mode == Mode::Computed {
-            (None, None)
-        } else {
-            rules(draft)
-        };
-        let mut attribute = Attribute {
-            name: draft.name.clone(),
-            description: String::new(),
-            summary: describe::summary(draft),
-            ty: self.type_of(draft, mode, sensitive),
-            block: keys.block,
-            mode,
-            sensitive,
-            write_only: keys.write_only,
-            origin: self.origin(draft),
-            fields: draft.fields.clone(),
-            unset: draft.request.as_ref().and_then(Shape::unset),
-            fetch_when: condition(&keys.fetch_when, "fetch_when"),
-            reveal: self.reveal(draft),
-            default: keys
-                .default
-                .as_ref()
-                .and_then(|value| self.value(value, &place.at("default"))),
-            initial: keys
-                .initial
-                .as_ref()
-                .and_then(|value| self.value(value, &place.at("initial"))),
-            derive: call(&keys.derive, "derive", Purpose::Derivation),
-            convert: call(&keys.convert, "convert", Purpose::Conversion),
-            compare: call(&keys.compare, "compare", Purpose::Comparison),
-            unordered: keys.unordered,
-            replace: self.replace(draft, mode),
-            changes_with: self.changes_with(draft, siblings),
-            null_unless: condition(&keys.null_unless, "null_unless"),
-            applies_when: condition(&keys.applies_when, "applies_when"),
-            rules,
-            element_rules,
-        };
-        fit::check(draft, &attribute);
-        let asked = draft
-            .request
+    let is_password = draft
+        .request
+        .iter()
+        .chain(&draft.response)
+        .any(|shape| shape.sensitive);
+    let sensitive = keys.sensitive || keys.write_only || keys.reveal.is_some() || is_password;
+    let resolver = Resolver::new(scope);
+    let call = |call: &Option<overrides::Call>, key, purpose| {
+        resolver.call(call.as_ref()?, purpose, &location.at(key))
+    };
+    let condition =
+        |condition, key| scope.condition(condition, siblings, drafts, &location.at(key));
+    let (rules, element_rules) = if mode == Mode::Computed {
+        (None, None)
+    } else {
+        rules(draft)
+    };
+    let mut attribute = Attribute {
+        name: draft.name.clone(),
+        description: String::new(),
+        summary: describe::summary(draft),
+        ty: type_of(scope, draft, mode, sensitive),
+        block: keys.block,
+        mode,
+        sensitive,
+        write_only: keys.write_only,
+        origin: origins::origin(scope, draft),
+        fields: draft.fields.clone(),
+        unset: draft.request.as_ref().and_then(Shape::unset),
+        fetch_when: condition(&keys.fetch_when, "fetch_when"),
+        reveal: origins::reveal(scope, draft),
+        default: keys
+            .default
             .as_ref()
-            .map(|shape| &shape.description)
-            .filter(|text| !text.is_empty());
-        let text = keys
-            .description
+            .and_then(|value| resolver.value(value, &location.at("default"))),
+        initial: keys
+            .initial
             .as_ref()
-            .or(asked)
-            .unwrap_or(&attribute.summary);
-        attribute.description = describe::attribute(text, keys.note.as_deref(), &attribute);
-        attribute
-    }
+            .and_then(|value| resolver.value(value, &location.at("initial"))),
+        derive: call(&keys.derive, "derive", Purpose::Derivation),
+        convert: call(&keys.convert, "convert", Purpose::Conversion),
+        compare: call(&keys.compare, "compare", Purpose::Comparison),
+        unordered: keys.unordered,
+        replace: replace(scope, draft, mode),
+        changes_with: changes_with(scope, draft, siblings),
+        null_unless: condition(&keys.null_unless, "null_unless"),
+        applies_when: condition(&keys.applies_when, "applies_when"),
+        rules,
+        element_rules,
+    };
+    fit::check(draft, &attribute);
+    let asked = draft
+        .request
+        .as_ref()
+        .map(|shape| &shape.description)
+        .filter(|text| !text.is_empty());
+    let text = keys
+        .description
+        .as_ref()
+        .or(asked)
+        .unwrap_or(&attribute.summary);
+    attribute.description = describe::attribute(text, keys.note.as_deref(), &attribute);
+    attribute
+}
 
-    fn type_of(&self, draft: &Draft<'a>, mode: Mode, sensitive: bool) -> Type {
-        let strings = |collection| Type::Collection(collection, Box::new(Type::String));
-        let shape = draft.response.as_ref().or(draft.request.as_ref());
-        let has_own_attributes = !draft.keys.attributes.is_empty()
-            && shape.is_none_or(|shape| shape.element().fields().next().is_none());
-        let object = || Type::Object(self.nested(draft, mode, sensitive));
-        match draft.keys.ty {
-            Some(TypeName::String) => Type::String,
-            Some(TypeName::Number) => Type::Number,
-            Some(TypeName::Bool) => Type::Bool,
-            Some(TypeName::List) => strings(Collection::List),
-            Some(TypeName::Set) => strings(Collection::Set),
-            Some(TypeName::Map) => strings(Collection::Map),
-            None if has_own_attributes => object(),
-            None => shape.map_or(Type::String, |shape| documented_type(shape, draft, &object)),
-        }
+fn type_of(scope: &Scope, draft: &Draft, mode: Mode, sensitive: bool) -> Type {
+    let strings = |collection| Type::Collection(collection, Box::new(Type::String));
+    let shape = draft.response.as_ref().or(draft.request.as_ref());
+    let has_own_attributes = !draft.keys.attributes.is_empty()
+        && shape.is_none_or(|shape| shape.element().fields().next().is_none());
+    let object = || Type::Object(nested(scope, draft, mode, sensitive));
+    match draft.keys.ty {
+        Some(TypeName::String) => Type::String,
+        Some(TypeName::Number) => Type::Number,
+        Some(TypeName::Bool) => Type::Bool,
+        Some(TypeName::List) => strings(Collection::List),
+        Some(TypeName::Set) => strings(Collection::Set),
+        Some(TypeName::Map) => strings(Collection::Map),
+        None if has_own_attributes => object(),
+        None => shape.map_or(Type::String, |shape| documented_type(shape, draft, &object)),
     }
+}
 
-    /// The attributes of a nested object. Unset ones are sent as zero, so none is computed.
-    fn nested(&self, outer: &Draft<'a>, outer_mode: Mode, sensitive: bool) -> Vec<Attribute> {
-        let nothing = Shape::default();
-        let [response, request] = [&outer.response, &outer.request]
-            .map(|shape| shape.as_ref().map_or(&nothing, Shape::element));
-        let mut drafts = Draft::declared(&outer.keys.attributes, &outer.place);
-        let shown = if outer.request.is_some() && outer_mode != Mode::Computed {
-            request
-        } else {
-            response
-        };
-        for (field, _) in shown.fields() {
-            if !drafts.iter().any(|draft| draft.claims(field)) {
-                drafts.push(Draft::new(field, Default::default(), outer.place.clone()));
-            }
+/// The attributes of a nested object. Unset ones are sent as zero, so none is computed.
+fn nested(scope: &Scope, outer: &Draft, outer_mode: Mode, sensitive: bool) -> Vec<Attribute> {
+    let nothing = Shape::default();
+    let [response, request] = [&outer.response, &outer.request]
+        .map(|shape| shape.as_ref().map_or(&nothing, Shape::element));
+    let mut drafts = Draft::declared(&outer.keys.attributes, &outer.location);
+    let shown = if outer.request.is_some() && outer_mode != Mode::Computed {
+        request
+    } else {
+        response
+    };
+    for (field, _) in shown.fields() {
+        if !drafts.iter().any(|draft| draft.claims(field)) {
+            drafts.push(Draft::new(
+                field,
+                Default::default(),
+                outer.location.clone(),
+            ));
         }
-        for draft in &mut drafts {
-            let field = draft.fields.first().map_or("", String::as_str);
-            (draft.response, draft.request) = (
-                response.field(field).cloned(),
-                request.field(field).cloned(),
-            );
-            draft.keys.sensitive |= sensitive;
-            draft.check_paired(&[response, request], |_| false);
-            fit::check_nested(draft);
-        }
-        self.finish_all(&drafts, |draft| match draft.keys.mode {
-            _ if outer_mode == Mode::Computed => Mode::Computed,
-            Some(mode) => mode,
-            None if draft.keys.default.is_some() => Mode::OptionalComputed,
-            None if draft.request.as_ref().is_some_and(|shape| shape.required) => Mode::Required,
-            None => Mode::Optional,
-        })
     }
+    for draft in &mut drafts {
+        let field = draft.fields.first().map_or("", String::as_str);
+        (draft.response, draft.request) = (
+            response.field(field).cloned(),
+            request.field(field).cloned(),
+        );
+        draft.keys.sensitive |= sensitive;
+        draft.check_paired(&[response, request], |_| false);
+        fit::check_nested(draft);
+    }
+    finish_all(scope, &drafts, |draft| match draft.keys.mode {
+        _ if outer_mode == Mode::Computed => Mode::Computed,
+        Some(mode) => mode,
+        None if draft.keys.default.is_some() => Mode::OptionalComputed,
+        None if draft.request.as_ref().is_some_and(|shape| shape.required) => Mode::Required,
+        None => Mode::Optional,
+    })
+}
 
-    fn replace(&self, draft: &Draft, mode: Mode) -> Replace {
-        let is_fixed = mode != Mode::Computed && draft.in_create && !draft.in_update;
-        match &draft.keys.replace {
-            _ if self.role != Role::Resource => Replace::Never,
-            Some(overrides::Replace::When(call)) => {
-                let call = self.call(call, Purpose::Derivation, &draft.place.at("replace"));
-                call.map_or(Replace::Never, Replace::When)
-            }
-            Some(overrides::Replace::Always(true)) => Replace::Always,
-            None if is_fixed => Replace::Always,
-            _ => Replace::Never,
+fn replace(scope: &Scope, draft: &Draft, mode: Mode) -> Replace {
+    let is_fixed = mode != Mode::Computed && draft.in_create && !draft.in_update;
+    match &draft.keys.replace {
+        _ if scope.declaration.role != Role::Resource => Replace::Never,
+        Some(overrides::Replace::When(call)) => {
+            let call =
+                Resolver::new(scope).call(call, Purpose::Derivation, &draft.location.at("replace"));
+            call.map_or(Replace::Never, Replace::When)
         }
+        Some(overrides::Replace::Always(true)) => Replace::Always,
+        None if is_fixed => Replace::Always,
+        _ => Replace::Never,
     }
+}
 
-    fn changes_with(&self, draft: &Draft, siblings: &[&str]) -> Vec<String> {
-        let any = vec!["*".to_owned()];
-        if draft.keys.changes_with == any || draft.name == "status" && self.keys.status.is_some() {
-            return any;
-        }
-        self.names(
-            &draft.keys.changes_with,
-            siblings,
-            &draft.place.at("changes_with"),
-        )
+fn changes_with(scope: &Scope, draft: &Draft, siblings: &[&str]) -> Vec<String> {
+    let any = vec!["*".to_owned()];
+    if draft.keys.changes_with == any
+        || draft.name == "status" && scope.declaration.keys.status.is_some()
+    {
+        return any;
     }
+    scope.names(
+        &draft.keys.changes_with,
+        siblings,
+        &draft.location.at("changes_with"),
+    )
 }
 
 pub fn version_of(write_only: &str) -> String {
@@ -303,7 +318,7 @@ fn documented_type(shape: &Shape, draft: &Draft, object: &dyn Fn() -> Type) -> T
         Form::Object(fields) if !fields.is_empty() => object(),
         _ => {
             let remedy = "give it one in the document, or a `type` here, or add it to `ignore`";
-            draft.place.mistake(format!(
+            draft.location.mistake(format!(
                 "the field `{}` has no type that Terraform can hold; {remedy}",
                 draft.name
             ));
@@ -325,7 +340,7 @@ fn rules(draft: &Draft) -> (Option<Rules>, Option<Rules>) {
         rules.one_of.clone_from(&draft.keys.one_of);
     }
     if let Some(pattern) = &draft.keys.pattern {
-        check_pattern(pattern, &draft.place.at("pattern"));
+        check_pattern(pattern, &draft.location.at("pattern"));
         rules.pattern = Some(pattern.clone());
     }
     let element = documented.and_then(|shape| match &shape.form {

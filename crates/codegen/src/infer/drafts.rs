@@ -1,21 +1,52 @@
-//! Finds the attributes, and the fields of answers that show them.
+//! Attributes before their flags are decided.
 
-use heck::ToTitleCase;
+use indexmap::IndexMap;
 
-use super::{Inference, first_segment};
+use super::first_segment;
 use crate::mistakes::nearest;
-use crate::model::Role;
-use crate::overrides::{self, Mode, Step, TypeName};
-use crate::shape::{Form, Shape};
-use crate::yaml::Place;
+use crate::overrides::{self, Mode, TypeName};
+use crate::shape::Shape;
+use crate::yaml::Location;
 
-/// An attribute before its flags are decided.
+/// The attributes found so far.
+pub struct Drafts<'a> {
+    /// The object as the main read shows it.
+    pub object: Shape,
+    pub by_name: IndexMap<String, Draft<'a>>,
+    /// False if an operation that brings attributes is unknown. Then a missing one proves nothing.
+    pub are_complete: bool,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn all(&self) -> impl Iterator<Item = &Draft<'a>> + Clone {
+        self.by_name.values()
+    }
+
+    /// Keeps an earlier draft of the same name.
+    pub fn add(&mut self, draft: Draft<'a>) -> &mut Draft<'a> {
+        self.by_name.entry(draft.name.clone()).or_insert(draft)
+    }
+
+    /// The attributes that supply a request's field: by their `field`, else by their name.
+    pub fn paired(&self, field: &str) -> Vec<&Draft<'a>> {
+        let drafts = || self.all().filter(|draft| draft.name != "id");
+        let by_field: Vec<_> = drafts()
+            .filter(|draft| draft.fields.iter().any(|own| own == field))
+            .collect();
+        if by_field.is_empty() {
+            drafts().filter(|draft| draft.name == field).collect()
+        } else {
+            by_field
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Draft<'a> {
     pub name: String,
     pub keys: overrides::Attribute,
-    pub place: Place<'a>,
-    /// Whether `place` is the attribute's own entry, not what gave rise to it.
+    pub location: Location<'a>,
+    /// Whether `location` is the attribute's own entry, not what gave rise to it.
     pub is_declared: bool,
     pub fields: Vec<String>,
     pub response: Option<Shape>,
@@ -26,13 +57,13 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(name: &str, keys: overrides::Attribute, place: Place<'a>) -> Self {
+    pub fn new(name: &str, keys: overrides::Attribute, location: Location<'a>) -> Self {
         let fields = keys.field.as_ref().map(|fields| fields.as_slice().to_vec());
         Self {
             name: name.to_owned(),
             fields: fields.unwrap_or_else(|| vec![name.to_owned()]),
             keys,
-            place,
+            location,
             is_declared: false,
             response: None,
             request: None,
@@ -43,7 +74,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The entries of the `attributes` key at `owner`.
-    pub fn declared(attributes: &overrides::Attributes, owner: &Place<'a>) -> Vec<Self> {
+    pub fn declared(attributes: &overrides::Attributes, owner: &Location<'a>) -> Vec<Self> {
         let declare = |(name, keys): (&String, &overrides::Short<overrides::Attribute>)| Self {
             is_declared: true,
             ..Self::new(name, keys.expanded(), owner.at("attributes").at(name))
@@ -51,17 +82,17 @@ impl<'a> Draft<'a> {
         attributes.iter().map(declare).collect()
     }
 
-    pub fn secondary_read(&self) -> Option<(&str, Place<'a>)> {
+    pub fn secondary_read(&self) -> Option<(&str, Location<'a>)> {
         let from = self
             .keys
             .from
             .as_deref()
-            .map(|from| (from, self.place.at("from")));
+            .map(|from| (from, self.location.at("from")));
         from.or(self
             .keys
             .once
             .as_deref()
-            .map(|once| (once, self.place.at("once"))))
+            .map(|once| (once, self.location.at("once"))))
     }
 
     pub fn is_only_sent(&self) -> bool {
@@ -90,216 +121,11 @@ impl<'a> Draft<'a> {
             .iter()
             .flat_map(|object| object.fields())
             .map(|(name, _)| name);
-        self.place.at("field").mistake(format!(
+        self.location.at("field").mistake(format!(
             "the attribute `{}` needs the field `{field}`, which the document lacks here{}",
             self.name,
             nearest(field, valid.filter(|name| !is_taken(name))),
         ));
-    }
-}
-
-/// When a step runs, in the order of the override's keys.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
-    Prepare,
-    Create,
-    Update,
-    Delete,
-    Run,
-}
-
-impl<'a> Inference<'a> {
-    pub fn step_keys(&self, phase: Phase) -> Vec<(Step, Place<'a>)> {
-        let (key, steps) = match phase {
-            Phase::Prepare => ("prepare", &self.keys.prepare),
-            Phase::Create => ("create", &self.keys.create),
-            Phase::Update => ("update", &self.keys.update),
-            Phase::Delete => ("delete", &self.keys.delete),
-            Phase::Run => ("run", &self.keys.run),
-        };
-        let steps = steps.as_slice().iter().enumerate();
-        steps
-            .map(|(index, step)| (step.expanded(), self.place.at(key).nth(index)))
-            .collect()
-    }
-
-    pub fn draft_attributes(&mut self) {
-        self.draft_declared();
-        self.draft_from_responses();
-        if self.role == Role::Query {
-            self.draft_from_parameters();
-        }
-        for phase in [Phase::Prepare, Phase::Create, Phase::Update, Phase::Run] {
-            for (step, place) in self.step_keys(phase) {
-                match self.operation(&step.operation, &place.at("operation")) {
-                    Some(operation) => self.pair_request(operation, &step, phase, &place),
-                    None => self.lacks_operation.set(true),
-                }
-            }
-        }
-        if self.lacks_operation.get() {
-            return;
-        }
-        let requests = self.used.borrow();
-        let requests = requests
-            .iter()
-            .filter_map(|id| self.api.operations[id].body.as_ref());
-        let objects: Vec<_> = requests.chain([&self.object]).collect();
-        // A secondary read has reported its own missing field.
-        for draft in self
-            .drafts
-            .values()
-            .filter(|draft| draft.secondary_read().is_none())
-        {
-            draft.check_paired(&objects, |field| {
-                self.drafts
-                    .values()
-                    .any(|other| other.is_declared && other.claims(field))
-            });
-        }
-    }
-
-    pub fn add(&mut self, draft: Draft<'a>) -> &mut Draft<'a> {
-        self.drafts.entry(draft.name.clone()).or_insert(draft)
-    }
-
-    fn draft_declared(&mut self) {
-        if self.role == Role::Resource {
-            let field = self.keys.id.clone().map(overrides::OneOrMany::One);
-            let description = match (&self.keys.id, &self.keys.parent) {
-                (None, Some(parent)) => format!("The same as `{}`.", parent.attribute),
-                _ => format!("ID of the {}.", self.noun()),
-            };
-            let keys = overrides::Attribute {
-                mode: Some(Mode::Computed),
-                field,
-                ..local(TypeName::String, description)
-            };
-            let mut draft = Draft::new("id", keys, self.place.at("id"));
-            draft.response = self
-                .keys
-                .id
-                .as_ref()
-                .and_then(|id| self.object.field(id))
-                .cloned();
-            self.add(draft);
-        }
-        for mut draft in Draft::declared(&self.keys.attributes, &self.place) {
-            self.find_response(&mut draft);
-            if self.drafts.contains_key(&draft.name) {
-                draft
-                    .place
-                    .mistake("the attribute `id` comes from the `id` key");
-            }
-            self.add(draft);
-        }
-        if let (Some(parent), Some((_, model))) = (&self.keys.parent, self.parent) {
-            let what = model
-                .id_from
-                .as_ref()
-                .map_or_else(|| "ID".to_owned(), |name| name.to_title_case());
-            let description = format!("{what} of the {}.", model.noun);
-            let place = self.place.at("parent");
-            let draft = self.add(Draft::new(&parent.attribute, Default::default(), place));
-            draft.keys.ty = Some(TypeName::String);
-            draft.keys.mode = Some(Mode::Required);
-            draft.keys.replace = Some(overrides::Replace::Always(true));
-            draft.keys.description.get_or_insert(description);
-        }
-    }
-
-    fn find_response(&self, draft: &mut Draft) {
-        let Some((id, place)) = draft.secondary_read() else {
-            let shapes: Option<Vec<_>> = draft
-                .fields
-                .iter()
-                .map(|field| self.object.find(field))
-                .collect();
-            draft.response = shapes.and_then(|shapes| shapes.first().copied().cloned());
-            return;
-        };
-        let Some(operation) = self.operation(id, &place) else {
-            return;
-        };
-        let owner = format!("`{id}`'s answer");
-        if draft.keys.field.is_none() && !matches!(operation.answer.form, Form::Object(_)) {
-            draft.fields.clear();
-        }
-        let field = draft.fields.first().map_or("", String::as_str);
-        draft.response = operation
-            .answer
-            .require(field, &owner, &draft.place.at("field"))
-            .cloned();
-    }
-
-    fn draft_from_responses(&mut self) {
-        let mut sources = vec![(self.object.clone(), None)];
-        if let Some(once) = &self.keys.read.once {
-            let Some((_, _, shape)) = self.reading(once, &self.place.at("read").at("once")) else {
-                return self.lacks_operation.set(true);
-            };
-            sources.push((shape.clone(), Some(once.clone())));
-            for draft in self.drafts.values_mut() {
-                let shown = draft.fields.first().and_then(|field| shape.find(field));
-                if shown.is_some() && draft.response.is_none() && draft.secondary_read().is_none() {
-                    draft.response = shown.cloned();
-                    draft.keys.once = Some(once.clone());
-                }
-            }
-        }
-        let names = || {
-            sources
-                .iter()
-                .flat_map(|(shape, _)| shape.fields())
-                .map(|(name, _)| name)
-        };
-        for (index, field) in self.keys.ignore.iter().enumerate() {
-            if !names().any(|name| name == field) {
-                self.place.at("ignore").at(index).unknown::<(), _>(
-                    "response field",
-                    field,
-                    names(),
-                );
-            }
-        }
-        // A setting that is read from its parent's object has no claim to the other fields.
-        if self.parent.is_some_and(|(parent, _)| {
-            parent.read.list.is_some() && parent.read.list == self.keys.read.list
-        }) {
-            return;
-        }
-        for (shape, once) in sources {
-            for (field, response) in shape.fields() {
-                self.draft_response_field(field, response, once.as_ref());
-            }
-        }
-    }
-
-    fn draft_response_field(&mut self, field: &str, response: &Shape, once: Option<&String>) {
-        let claims = |draft: &Draft| {
-            let same_answer = draft
-                .secondary_read()
-                .is_none_or(|(id, _)| once.is_some_and(|once| once == id));
-            same_answer && draft.claims(field)
-        };
-        if self.drafts.values().any(claims)
-            || self.keys.ignore.iter().any(|one| one == field)
-            || self.is_kind_field(field)
-        {
-            return;
-        }
-        if let Some(draft) = self.drafts.get(field) {
-            let remedy = "give it another name here, or add it to `ignore`";
-            draft.place.mistake(format!(
-                "the response field `{field}` has this attribute's name; {remedy}"
-            ));
-        }
-        let keys = overrides::Attribute {
-            once: once.cloned(),
-            ..Default::default()
-        };
-        self.add(Draft::new(field, keys, self.place.at("read")))
-            .response = Some(response.clone());
     }
 }
 

@@ -2,12 +2,13 @@
 
 use serde_json::Value as Json;
 
+use super::describe;
 use super::drafts::Draft;
-use super::{Inference, describe};
+use super::scope::Scope;
 use crate::model::{Attribute, Collection, Role, Type};
 use crate::overrides::Mode;
 use crate::shape::{Form, Shape};
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 const OUTERMOST_ONLY: [&str; 11] = [
     "applies_when",
@@ -23,30 +24,32 @@ const OUTERMOST_ONLY: [&str; 11] = [
     "write_only",
 ];
 
-impl Inference<'_> {
-    /// An attribute of a resource must reach the API if it is set, and be read if it names a field.
-    pub fn check_round_trip(&self, draft: &Draft, attribute: &Attribute) {
-        let is_parent = self
-            .keys
-            .parent
-            .as_ref()
-            .is_some_and(|parent| parent.attribute == draft.name);
-        if self.role != Role::Resource || is_parent || self.lacks_operation.get() {
-            return;
-        }
-        let (name, field) = (&draft.name, draft.fields.join("`, `"));
-        let has_effect = draft.in_create || draft.in_update || draft.keys.replace.is_some();
-        if attribute.mode != Mode::Computed && draft.response.is_some() && !has_effect {
-            draft.place.mistake(format!(
-                "`{name}` is an argument, but no request carries `{field}`"
-            ));
-        }
-        if draft.keys.field.is_some() && draft.keys.mode.is_none() && draft.is_only_sent() {
-            let remedy = "name the field that does, or give a `mode` if the API never shows it";
-            draft.place.at("field").mistake(format!(
-                "no answer shows `{field}`, so `{name}` cannot be read; {remedy}"
-            ));
-        }
+/// An attribute of a resource must reach the API if it is set, and be read if it names a field.
+pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
+    let Scope {
+        declaration,
+        drafts,
+    } = scope;
+    let is_parent = declaration
+        .keys
+        .parent
+        .as_ref()
+        .is_some_and(|parent| parent.attribute == draft.name);
+    if declaration.role != Role::Resource || is_parent || !drafts.are_complete {
+        return;
+    }
+    let (name, field) = (&draft.name, draft.fields.join("`, `"));
+    let has_effect = draft.in_create || draft.in_update || draft.keys.replace.is_some();
+    if attribute.mode != Mode::Computed && draft.response.is_some() && !has_effect {
+        draft.location.mistake(format!(
+            "`{name}` is an argument, but no request carries `{field}`"
+        ));
+    }
+    if draft.keys.field.is_some() && draft.keys.mode.is_none() && draft.is_only_sent() {
+        let remedy = "name the field that does, or give a `mode` if the API never shows it";
+        draft.location.at("field").mistake(format!(
+            "no answer shows `{field}`, so `{name}` cannot be read; {remedy}"
+        ));
     }
 }
 
@@ -69,11 +72,11 @@ pub fn check(draft: &Draft, attribute: &Attribute) {
             &describe::type_name(&attribute.ty),
             choices,
             &draft.name,
-            &draft.place.at(key),
+            &draft.location.at(key),
         );
         if attribute.mode != Mode::OptionalComputed {
             draft
-                .place
+                .location
                 .at(key)
                 .mistake(format!("`{key}` needs the mode `optional_computed`"));
         }
@@ -81,40 +84,42 @@ pub fn check(draft: &Draft, attribute: &Attribute) {
 }
 
 pub fn check_nested(draft: &Draft) {
-    let entry = draft.place.entries().filter(|_| draft.is_declared);
-    for (key, place) in entry.filter(|(key, _)| OUTERMOST_ONLY.contains(key)) {
-        place.mistake(format!("`{key}` has no effect inside an object"));
+    let entry = draft.location.entries().filter(|_| draft.is_declared);
+    for (key, location) in entry.filter(|(key, _)| OUTERMOST_ONLY.contains(key)) {
+        location.mistake(format!("`{key}` has no effect inside an object"));
     }
 }
 
 fn check_keys(draft: &Draft, attribute: &Attribute) {
-    let place = &draft.place;
-    let has = |key| draft.is_declared && place.json().get(key).is_some();
+    let location = &draft.location;
+    let has = |key| draft.is_declared && location.json().get(key).is_some();
     let is_object_list = matches!(&attribute.ty, Type::Collection(Collection::List, element) if matches!(**element, Type::Object(_)));
     if attribute.block && !is_object_list {
-        place
+        location
             .at("block")
             .mistake("only a list of objects can be a block");
     }
     for (one, other) in [("from", "once"), ("default", "initial")] {
         if has(one) && has(other) {
-            place
+            location
                 .at(other)
                 .mistake(format!("`{one}` and `{other}` exclude each other"));
         }
     }
     if has("fetch_when") && draft.keys.once.is_none() {
-        place.at("fetch_when").mistake("`fetch_when` needs `once`");
+        location
+            .at("fetch_when")
+            .mistake("`fetch_when` needs `once`");
     }
     if draft.keys.field.is_some() && draft.fields.len() != 1 && !has("convert") {
-        place
+        location
             .at("field")
             .mistake("give one field, or a `convert` that joins several");
     }
     let is_paired = draft.response.is_some() || draft.keys.ty.is_some();
     for key in ["replace", "one_of", "pattern"] {
         if has(key) && is_paired && attribute.mode == Mode::Computed {
-            place.at(key).mistake(format!(
+            location.at(key).mistake(format!(
                 "only an argument has `{key}`, and `{}` is computed",
                 draft.name
             ));
@@ -124,12 +129,12 @@ fn check_keys(draft: &Draft, attribute: &Attribute) {
 
 /// Without a conversion, a value crosses between Terraform and the API as it is.
 fn check_types(draft: &Draft, attribute: &Attribute) {
-    let (name, place) = (&draft.name, &draft.place);
+    let (name, location) = (&draft.name, &draft.location);
     let [shown, sent] = [&draft.response, &draft.request].map(|shape| type_name(shape.as_ref()?));
     if let (Some(shown), Some(sent)) = (shown, sent)
         && shown != sent
     {
-        place.mistake(format!(
+        location.mistake(format!(
             "`{name}` is a {shown} in answers and {sent} in requests; add a `convert`"
         ));
     }
@@ -138,7 +143,7 @@ fn check_types(draft: &Draft, attribute: &Attribute) {
         (draft.keys.ty.filter(|_| draft.is_declared), shown.or(sent))
         && !own.starts_with(documented)
     {
-        place
+        location
             .at("type")
             .mistake(format!("the field is a {documented}; add a `convert`"));
     }
@@ -157,13 +162,13 @@ fn type_name(shape: &Shape) -> Option<&'static str> {
 }
 
 /// Checks a constant that is sent as the field `name`, or compared with it.
-pub fn check_against(value: &Json, shape: &Shape, name: &str, place: &Place) {
+pub fn check_against(value: &Json, shape: &Shape, name: &str, location: &Location) {
     if let Some(ty) = type_name(shape) {
-        check_constant(value, ty, &shape.rules.one_of, name, place);
+        check_constant(value, ty, &shape.rules.one_of, name, location);
     }
 }
 
-pub fn check_constant(value: &Json, ty: &str, choices: &[String], name: &str, place: &Place) {
+pub fn check_constant(value: &Json, ty: &str, choices: &[String], name: &str, location: &Location) {
     let value = value.get("literal").unwrap_or(value);
     let fits = match value {
         // Any other object is a named function.
@@ -179,20 +184,20 @@ pub fn check_constant(value: &Json, ty: &str, choices: &[String], name: &str, pl
             "string" => "; put it in quotes",
             _ => "",
         };
-        place.mistake(format!(
+        location.mistake(format!(
             "`{name}` has the type {ty}, and `{value}` does not{remedy}"
         ));
     } else if let Some(word) = value.as_str()
         && !choices.is_empty()
         && !choices.iter().any(|choice| choice == word)
     {
-        place.unknown::<(), _>(&format!("choice of `{name}` named"), word, choices);
+        location.unknown::<(), _>(&format!("choice of `{name}` named"), word, choices);
     }
 }
 
 /// Checks the values that a condition allows for an attribute. One that it can never have would
 /// turn a step or an attribute off for good.
-pub fn check_allowed(allowed: &[Json], draft: &Draft, place: &Place) {
+pub fn check_allowed(allowed: &[Json], draft: &Draft, location: &Location) {
     let shape = draft.request.as_ref().or(draft.response.as_ref());
     for value in allowed.iter().filter(|value| *value != "*") {
         match (draft.keys.ty, shape) {
@@ -201,12 +206,12 @@ pub fn check_allowed(allowed: &[Json], draft: &Draft, place: &Place) {
                 &format!("{ty:?}").to_lowercase(),
                 &draft.keys.one_of,
                 &draft.name,
-                place,
+                location,
             ),
             (None, Some(shape)) if draft.keys.convert.is_none() => {
-                check_against(value, shape, &draft.name, place)
+                check_against(value, shape, &draft.name, location)
             }
-            _ => check_constant(value, "string", &draft.keys.one_of, &draft.name, place),
+            _ => check_constant(value, "string", &draft.keys.one_of, &draft.name, location),
         }
     }
 }

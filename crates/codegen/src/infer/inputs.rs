@@ -3,93 +3,65 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::drafts::Draft;
-use super::{Inference, first_segment, fit};
+use super::declaration::Declaration;
+use super::scope::Scope;
+use super::{first_segment, fit};
 use crate::api::{ApiParameter, Operation};
 use crate::functions::Purpose;
-use crate::model::{Call, Condition, Endpoint, Input, Role};
+use crate::model::{Call, Endpoint, Input, Role};
 use crate::overrides::{self, Step};
 use crate::shape::Shape;
-use crate::yaml::Place;
+use crate::yaml::Location;
 
-impl<'a> Inference<'a> {
-    /// The names that a condition or a function can refer to.
-    pub fn visible_names(&self) -> Vec<&str> {
-        let own = self.drafts.keys().map(String::as_str);
-        let paused = self.keys.pause.as_ref().map(|_| "paused");
-        let subject = self.parent.filter(|_| self.role == Role::Action);
-        let subject = subject
-            .into_iter()
-            .flat_map(|(_, parent)| &parent.attributes);
-        own.chain(paused)
-            .chain(subject.map(|attribute| &*attribute.name))
-            .collect()
-    }
+pub struct Resolver<'a> {
+    scope: &'a Scope<'a>,
+    /// The GETs whose parameters are being resolved, outermost first.
+    within: Vec<&'a str>,
+}
 
-    pub fn names(&self, names: &[String], valid: &[&str], place: &Place) -> Vec<String> {
-        let unknown = names
-            .iter()
-            .enumerate()
-            .filter(|(_, name)| !valid.contains(&name.as_str()));
-        for (index, name) in unknown.filter(|_| !self.lacks_operation.get()) {
-            place.nth(index).unknown::<(), _>("attribute", name, valid);
+impl<'a> Resolver<'a> {
+    pub fn new(scope: &'a Scope<'a>) -> Self {
+        Self {
+            scope,
+            within: Vec::new(),
         }
-        names.to_vec()
     }
 
-    /// The values are checked for those of the `valid` names that are among the `drafts`.
-    pub fn condition<'d>(
-        &self,
-        condition: &overrides::Condition,
-        valid: &[&str],
-        drafts: impl IntoIterator<Item = &'d Draft<'d>> + Clone,
-        place: &Place,
-    ) -> Condition {
-        let clause = |(name, allowed): (&String, &Json)| {
-            self.names(std::slice::from_ref(name), valid, &place.at(name));
-            let allowed = allowed
-                .as_array()
-                .cloned()
-                .unwrap_or_else(|| vec![allowed.clone()]);
-            let draft = drafts.clone().into_iter().find(|draft| draft.name == *name);
-            if let Some(draft) = draft.filter(|_| !self.lacks_operation.get()) {
-                fit::check_allowed(&allowed, draft, &place.at(name));
-            }
-            (name.clone(), allowed)
-        };
-        condition.iter().map(clause).collect()
-    }
-
-    pub fn checks(&self, checks: &[overrides::Call], place: &Place) -> Vec<Call> {
+    pub fn checks(&self, checks: &[overrides::Call], location: &Location) -> Vec<Call> {
         let checks = checks.iter().enumerate();
         checks
-            .filter_map(|(index, check)| self.call(check, Purpose::Check, &place.at(index)))
+            .filter_map(|(index, check)| self.call(check, Purpose::Check, &location.at(index)))
             .collect()
     }
 
-    pub fn call(&self, call: &overrides::Call, purpose: Purpose, place: &Place) -> Option<Call> {
+    pub fn call(
+        &self,
+        call: &overrides::Call,
+        purpose: Purpose,
+        location: &Location,
+    ) -> Option<Call> {
         let (name, inputs) = match call {
             overrides::Call::Name(name) => (name, &[][..]),
             overrides::Call::WithInputs(calls) => match calls.iter().collect::<Vec<_>>()[..] {
                 [(name, inputs)] => (name, &inputs[..]),
-                _ => return not_a_call(place),
+                _ => return not_a_call(location),
             },
         };
         let resolved = inputs.iter().enumerate();
         let resolved: Vec<_> = resolved
-            .filter_map(|(index, input)| self.input(input, &place.at(name).at(index)))
+            .filter_map(|(index, input)| self.input(input, &location.at(name).at(index)))
             .collect();
-        let Some(function) = self
-            .functions
+        let functions = self.scope.declaration.project.functions;
+        let Some(function) = functions
             .with(purpose)
             .find(|function| function.name == *name)
         else {
-            let valid = self.functions.with(purpose).map(|function| &function.name);
-            return place.unknown(&format!("named {purpose:?}").to_lowercase(), name, valid);
+            let valid = functions.with(purpose).map(|function| &function.name);
+            return location.unknown(&format!("named {purpose:?}").to_lowercase(), name, valid);
         };
         if function.inputs.len() != inputs.len() {
             let (wanted, found) = (function.inputs.join(", "), inputs.len());
-            place.mistake(format!(
+            location.mistake(format!(
                 "`{name}` takes [{wanted}], and is given {found} inputs"
             ));
         }
@@ -102,58 +74,42 @@ impl<'a> Inference<'a> {
     }
 
     /// An attribute, a kept name, or a path into the answer of a GET.
-    fn input(&self, reference: &str, place: &Place) -> Option<Input> {
+    fn input(&self, reference: &str, location: &Location) -> Option<Input> {
+        let Scope {
+            declaration,
+            drafts,
+        } = self.scope;
         let head = first_segment(reference);
-        let kept = self.kept_names();
-        let mut valid = self.visible_names();
+        let kept = declaration.kept_names();
+        let mut valid = self.scope.visible_names();
         valid.extend(kept.iter().map(String::as_str));
         if valid.contains(&head) {
-            self.check_nested_name(reference, place);
+            check_nested_name(self.scope, reference, location);
             return Some(Input::Attribute(reference.to_owned()));
         }
-        if !self.api.operations.contains_key(head) {
-            if self.lacks_operation.get() {
+        let operations = &declaration.project.api.operations;
+        let Some(operation) = operations.get(head) else {
+            if !drafts.are_complete {
                 return None;
             }
-            valid.extend(self.api.operations.keys().map(String::as_str));
-            return place.unknown("attribute or operation", head, valid);
-        }
-        if self.resolving.borrow().iter().any(|id| id == head) {
-            place.mistake(format!(
+            valid.extend(operations.keys().map(String::as_str));
+            return location.unknown("attribute or operation", head, valid);
+        };
+        if self.within.contains(&head) {
+            location.mistake(format!(
                 "a parameter of `{head}` cannot come from its own answer"
             ));
             return None;
         }
-        self.resolving.borrow_mut().push(head.to_owned());
-        let endpoint = self.read_endpoint(reference, place);
-        self.resolving.borrow_mut().pop();
-        endpoint.map(Input::Fact)
-    }
-
-    fn check_nested_name(&self, reference: &str, place: &Place) {
-        let Some((draft, inner)) = reference
-            .split_once('.')
-            .and_then(|(head, inner)| Some((self.drafts.get(head)?, inner)))
-        else {
-            return;
+        let inner = Self {
+            within: [&self.within[..], &[&operation.id]].concat(),
+            ..*self
         };
-        let documented = draft
-            .response
-            .iter()
-            .flat_map(|shape| shape.fields())
-            .map(|(name, _)| name);
-        let valid: Vec<_> = draft
-            .keys
-            .attributes
-            .keys()
-            .chain(documented)
-            .map(String::as_str)
-            .collect();
-        self.names(&[first_segment(inner).to_owned()], &valid, place);
+        inner.read_endpoint(reference, location).map(Input::Fact)
     }
 
     /// A `default` or an `initial`: a named function or a constant.
-    pub fn value(&self, value: &Json, place: &Place) -> Option<Input> {
+    pub fn value(&self, value: &Json, location: &Location) -> Option<Input> {
         if !value.is_object() {
             return Some(Input::Literal(value.clone()));
         }
@@ -162,8 +118,8 @@ impl<'a> Inference<'a> {
         }
         let call = overrides::Call::deserialize(value)
             .ok()
-            .or_else(|| not_a_call(place))?;
-        self.call(&call, Purpose::Derivation, place)
+            .or_else(|| not_a_call(location))?;
+        self.call(&call, Purpose::Derivation, location)
             .map(Input::Function)
     }
 
@@ -172,41 +128,46 @@ impl<'a> Inference<'a> {
         &self,
         field: &str,
         shape: &Shape,
-        step: Option<(&Step, &Place)>,
+        step: Option<(&Step, &Location)>,
     ) -> Option<Input> {
+        let declaration = self.scope.declaration;
         let owner = step
             .filter(|(step, _)| step.send.contains_key(field))
-            .map_or(&self.place, |(_, place)| place);
-        let place = owner.at("send").at(field);
-        match self.sent(field, step.map(|(step, _)| step))? {
+            .map_or(declaration.location, |(_, location)| location);
+        let location = owner.at("send").at(field);
+        match declaration.sent(field, step.map(|(step, _)| step))? {
             Json::Null => None,
-            Json::String(reference) => self.input(&reference, &place),
+            Json::String(reference) => self.input(reference, &location),
             other => {
-                fit::check_against(&other, shape, field, &place);
-                self.value(&other, &place)
+                fit::check_against(other, shape, field, &location);
+                self.value(other, &location)
             }
         }
     }
 
-    pub fn read_endpoint(&self, reference: &str, place: &Place) -> Option<Endpoint> {
-        let (operation, path, _) = self.reading(reference, place)?;
-        let lists = self
-            .all
-            .iter()
-            .filter_map(|file| file.keys.as_ref()?.read.list.as_deref());
+    pub fn read_endpoint(&self, reference: &str, location: &Location) -> Option<Endpoint> {
+        let Declaration { project, role, .. } = self.scope.declaration;
+        let (operation, path, _) = project.api.reading(reference, location)?;
+        let files = project.overrides.iter();
+        let lists = files.filter_map(|file| file.keys.as_ref()?.read.list.as_deref());
         let is_managed = lists.map(first_segment).any(|list| list == operation.id);
         Some(Endpoint {
             path: path.to_owned(),
-            lasting: operation.parameters.is_empty() && !is_managed && self.role != Role::Query,
-            ..self.endpoint(operation, None, place)
+            lasting: operation.parameters.is_empty() && !is_managed && *role != Role::Query,
+            ..self.endpoint(operation, None, location)
         })
     }
 
-    pub fn endpoint(&self, operation: &Operation, step: Option<&Step>, place: &Place) -> Endpoint {
+    pub fn endpoint(
+        &self,
+        operation: &Operation,
+        step: Option<&Step>,
+        location: &Location,
+    ) -> Endpoint {
         let bind = |parameter: &ApiParameter| {
             Some((
                 parameter.name.clone(),
-                self.parameter(parameter, step, place)?,
+                self.parameter(parameter, step, location)?,
             ))
         };
         Endpoint {
@@ -220,33 +181,32 @@ impl<'a> Inference<'a> {
         &self,
         parameter: &ApiParameter,
         step: Option<&Step>,
-        place: &Place,
+        location: &Location,
     ) -> Option<Input> {
-        let name = &parameter.name;
-        if self.sent(name, step).is_some() {
-            return self.sent_input(name, &parameter.shape, step.map(|step| (step, place)));
+        let Scope {
+            declaration,
+            drafts,
+        } = self.scope;
+        let (keys, name) = (declaration.keys, &parameter.name);
+        if declaration.sent(name, step).is_some() {
+            return self.sent_input(name, &parameter.shape, step.map(|step| (step, location)));
         }
-        let attribute = if self.kept_names().contains(name) {
+        let attribute = if declaration.kept_names().contains(name) {
             name
-        } else if let Some(parent) = self
-            .keys
-            .parent
-            .as_ref()
-            .filter(|_| self.is_parent_parameter(name))
+        } else if let Some(parent) = &keys.parent
+            && declaration.is_parent_parameter(name)
         {
             &parent.attribute
-        } else if let Some(draft) = self
-            .paired(name)
-            .first()
-            .filter(|_| self.keys.id.as_ref() != Some(name))
+        } else if let Some(draft) = drafts.paired(name).first()
+            && keys.id.as_ref() != Some(name)
         {
             &draft.name
         } else if !parameter.shape.required {
             return None;
-        } else if self.keys.id.is_some() && (parameter.in_path || name == "id") {
+        } else if keys.id.is_some() && (parameter.in_path || name == "id") {
             "id"
         } else {
-            place.mistake(format!(
+            location.mistake(format!(
                 "nothing supplies the parameter `{name}`; give it under `send`"
             ));
             return None;
@@ -255,7 +215,29 @@ impl<'a> Inference<'a> {
     }
 }
 
-fn not_a_call<T>(place: &Place) -> Option<T> {
-    place.mistake("write a named function as `{ name: [inputs] }`");
+fn check_nested_name(scope: &Scope, reference: &str, location: &Location) {
+    let Some((draft, inner)) = reference
+        .split_once('.')
+        .and_then(|(head, inner)| Some((scope.drafts.by_name.get(head)?, inner)))
+    else {
+        return;
+    };
+    let documented = draft
+        .response
+        .iter()
+        .flat_map(|shape| shape.fields())
+        .map(|(name, _)| name);
+    let valid: Vec<_> = draft
+        .keys
+        .attributes
+        .keys()
+        .chain(documented)
+        .map(String::as_str)
+        .collect();
+    scope.names(&[first_segment(inner).to_owned()], &valid, location);
+}
+
+fn not_a_call<T>(location: &Location) -> Option<T> {
+    location.mistake("write a named function as `{ name: [inputs] }`");
     None
 }

@@ -1,214 +1,284 @@
-//! Turns the steps of an override into complete requests.
+//! The fifth pass: turns the steps of an override into complete requests.
 
 use indexmap::IndexSet;
 
 use super::attributes::version_of;
-use super::drafts::Phase;
-use super::{Inference, first_segment};
+use super::declaration::{Declaration, Phase};
+use super::first_segment;
+use super::inputs::Resolver;
+use super::scope::Scope;
 use crate::api::Operation;
-use crate::model::{Attribute, BodyField, Input, Job, Replace, Resend, Role, Step};
+use crate::model::{Attribute, BodyField, Input, Job, Pause, Replace, Resend, Role, Step};
 use crate::overrides::{self, Mode};
 use crate::shape::Shape;
-use crate::yaml::Place;
+use crate::yaml::Location;
 
-impl<'a> Inference<'a> {
-    pub fn steps(&self, phase: Phase, attributes: &[Attribute]) -> Vec<Step> {
-        let steps = self.step_keys(phase).into_iter();
+pub struct Writes {
+    pub prepare: Vec<Step>,
+    pub create: Vec<Step>,
+    pub update: Vec<Step>,
+    pub delete: Vec<Step>,
+    pub run: Vec<Step>,
+    pub pause: Option<Pause>,
+}
+
+pub fn resolve(scope: &Scope, attributes: &[Attribute]) -> Writes {
+    let steps = |phase| {
+        let steps = scope.declaration.steps(phase).into_iter();
         steps
-            .filter_map(|(keys, place)| self.step(&keys, phase, attributes, &place))
+            .filter_map(|(keys, location)| step(scope, &keys, phase, attributes, &location))
             .collect()
+    };
+    Writes {
+        prepare: steps(Phase::Prepare),
+        create: steps(Phase::Create),
+        update: steps(Phase::Update),
+        delete: steps(Phase::Delete),
+        run: steps(Phase::Run),
+        pause: pause(scope, attributes),
     }
+}
 
-    pub fn step(
-        &self,
-        keys: &overrides::Step,
-        phase: Phase,
-        attributes: &[Attribute],
-        place: &Place,
-    ) -> Option<Step> {
-        let operation = self.operation(&keys.operation, &place.at("operation"))?;
-        self.check_step(keys, operation, place);
-        let body = operation.request_fields();
-        let body: Vec<_> = body
-            .filter_map(|(name, shape)| self.body_field(name, shape, keys, place))
-            .collect();
-        let inherited = self.parent.filter(|_| self.role == Role::Action);
-        let inherited = inherited
-            .into_iter()
-            .flat_map(|(parent, _)| &parent.wait_out);
-        let shows_object = self
+fn step(
+    scope: &Scope,
+    keys: &overrides::Step,
+    phase: Phase,
+    attributes: &[Attribute],
+    location: &Location,
+) -> Option<Step> {
+    let Scope {
+        declaration,
+        drafts,
+    } = scope;
+    let operation = declaration
+        .project
+        .api
+        .operation(&keys.operation, &location.at("operation"))?;
+    check_step(declaration, keys, operation, location);
+    let (resolver, visible) = (Resolver::new(scope), scope.visible_names());
+    let body = operation.request_fields();
+    let body: Vec<_> = body
+        .filter_map(|(name, shape)| body_field(scope, name, shape, keys, location))
+        .collect();
+    let shows_object = declaration.role == Role::Resource
+        && drafts
             .object
             .fields()
             .all(|(name, _)| operation.answer.field(name).is_some());
-        Some(Step {
-            endpoint: self.endpoint(operation, Some(keys), place),
-            attributes: if keys.on.is_empty() {
-                arguments_in(&body, phase, attributes)
-            } else {
-                self.names(&keys.on, &self.visible_names(), &place.at("on"))
-            },
-            body,
-            when: self.condition(
-                &keys.when,
-                &self.visible_names(),
-                self.drafts.values(),
-                &place.at("when"),
-            ),
-            checks: self.checks(&keys.checks, &place.at("checks")),
-            object: keys
-                .object
-                .clone()
-                .or((shows_object && self.role == Role::Resource).then(String::new)),
-            keep: keys.keep.clone().into_iter().collect(),
-            errors: keys.errors.clone(),
-            upload: keys.upload.clone(),
-            follow: keys
-                .follow
-                .as_ref()
-                .and_then(|job| self.job(job, &place.at("follow"))),
-            restarts: keys.restarts,
-            while_paused: keys.while_paused,
-            wait_out: keys
-                .wait_out
-                .iter()
-                .chain(&self.keys.wait_out)
-                .chain(inherited)
-                .cloned()
-                .collect(),
-            accept: keys.accept.clone(),
-            repeat: keys.repeat.clone(),
-            resend: resend(keys, operation, phase, self.keys.adopt.is_some()),
-        })
-    }
-
-    fn check_step(&self, keys: &overrides::Step, operation: &Operation, place: &Place) {
-        let id = &operation.id;
-        if operation.method == "GET" {
-            place
-                .at("operation")
-                .mistake(format!("`{id}` is a GET, and a step must write"));
-        }
-        for field in keys
-            .send
-            .keys()
-            .filter(|field| !accepts(operation).any(|name| name == *field))
-        {
-            place.at("send").at(field).unknown::<(), _>(
-                &format!("field of `{id}` named"),
-                field,
-                accepts(operation),
-            );
-        }
-        let answer_fields = (keys.keep.values().map(|field| ("keep", field)))
-            .chain(keys.errors.iter().map(|field| ("errors", field)))
-            .chain(keys.object.iter().map(|field| ("object", field)))
-            .chain(keys.upload.iter().map(|field| ("upload", field)));
-        for (key, field) in answer_fields {
-            operation
-                .answer
-                .require(field, &format!("`{id}`'s answer"), &place.at(key));
-        }
-        let subject = self
-            .parent
-            .filter(|_| self.role == Role::Action)
-            .map_or(self.keys, |(parent, _)| parent);
-        if keys.restarts && subject.status.is_none() {
-            place
-                .at("restarts")
-                .mistake("a step that restarts needs a `status` to wait for");
-        }
-        if keys.upload.is_some() && self.keys.payload.is_none() {
-            place
-                .at("upload")
-                .mistake("a step that uploads needs a `payload`");
-        }
-    }
-
-    fn body_field(
-        &self,
-        name: &str,
-        shape: &Shape,
-        keys: &overrides::Step,
-        place: &Place,
-    ) -> Option<BodyField> {
-        let sources = if self.sent(name, Some(keys)).is_some() {
-            vec![self.sent_input(name, shape, Some((keys, place)))?]
-        } else if self.is_kind_field(name) {
-            vec![Input::Kind]
-        } else if self.kept_names().iter().any(|kept| kept == name) {
-            vec![Input::Attribute(name.to_owned())]
+    let inherited = declaration
+        .subject()
+        .into_iter()
+        .flat_map(|subject| &subject.keys.wait_out);
+    let wait_out = keys
+        .wait_out
+        .iter()
+        .chain(&declaration.keys.wait_out)
+        .chain(inherited);
+    Some(Step {
+        endpoint: resolver.endpoint(operation, Some(keys), location),
+        attributes: if keys.on.is_empty() {
+            arguments_in(&body, phase, attributes)
         } else {
-            let paths = self
-                .paired(name)
-                .into_iter()
-                .map(|draft| match draft.fields.len() {
-                    0 | 1 => draft.name.clone(),
-                    _ => format!("{}.{name}", draft.name),
-                });
-            paths.map(Input::Attribute).collect()
-        };
-        if sources.is_empty() && shape.required {
-            place.mistake(format!(
-                "nothing supplies the field `{name}`; give it under `send`"
-            ));
-        }
-        Some(BodyField {
-            name: name.to_owned(),
-            sources,
-            unset: shape.unset(),
-            required: shape.required || shape.nullable,
-        })
-    }
+            scope.names(&keys.on, &visible, &location.at("on"))
+        },
+        body,
+        when: scope.condition(&keys.when, &visible, drafts.all(), &location.at("when")),
+        checks: resolver.checks(&keys.checks, &location.at("checks")),
+        object: keys.object.clone().or(shows_object.then(String::new)),
+        keep: keys.keep.clone().into_iter().collect(),
+        errors: keys.errors.clone(),
+        upload: keys.upload.clone(),
+        follow: keys
+            .follow
+            .as_ref()
+            .and_then(|name| job(scope, name, &location.at("follow"))),
+        restarts: keys.restarts,
+        while_paused: keys.while_paused,
+        wait_out: wait_out.cloned().collect(),
+        accept: keys.accept.clone(),
+        repeat: keys.repeat.clone(),
+        resend: resend(keys, operation, phase, declaration.keys.adopt.is_some()),
+    })
+}
 
-    fn job(&self, name: &str, place: &Place<'_>) -> Option<Job> {
-        let inherited = self.parent.into_iter().flat_map(|(parent, _)| &parent.jobs);
-        let jobs: Vec<_> = self.keys.jobs.iter().chain(inherited).collect();
-        let Some((_, job)) = jobs.iter().find(|(other, _)| *other == name) else {
-            return place.unknown("job", name, jobs.iter().map(|(name, _)| name));
-        };
-        let place = if self.keys.jobs.contains_key(name) {
-            self.place.at("jobs").at(name)
-        } else {
-            place.clone()
-        };
-        let (_, _, shape) = self.reading(&job.read, &place.at("read"))?;
-        let owner = format!("`{}`", job.read);
-        let status = shape.require("status", &owner, &place.at("read"))?;
-        for (key, words) in [("done", &job.done), ("failed", &job.failed)] {
-            words
-                .iter()
-                .for_each(|word| check_status(word, status, &place.at(key)));
-        }
-        for (key, field) in job
-            .id
-            .values()
-            .map(|id| ("id", id))
-            .chain(job.reason.iter().map(|reason| ("reason", reason)))
-        {
-            shape.require(field, &owner, &place.at(key));
-        }
-        let any_field: Vec<_> = job.unless.keys().map(String::as_str).collect();
-        Some(Job {
-            name: name.to_owned(),
-            read: self.read_endpoint(&job.read, &place.at("read"))?,
-            id: job.id.clone().into_iter().next(),
-            unless: self.condition(&job.unless, &any_field, &[], &place.at("unless")),
-            done: job.done.clone(),
-            failed: job.failed.clone(),
-            reason: job.reason.clone(),
-            log: job
-                .log
-                .as_ref()
-                .and_then(|log| self.read_endpoint(log, &place.at("log"))),
-            retry: (job.retry.clone().filter(|_| self.role == Role::Resource)).and_then(
-                |operation| {
-                    let keys = overrides::Short::<overrides::Step>::Name(operation).expanded();
-                    self.step(&keys, Phase::Run, &[], &place.at("retry"))
-                        .map(Box::new)
-                },
-            ),
-        })
+/// The keys of a step that is only an operation's id.
+fn plain(operation: &str) -> overrides::Step {
+    overrides::Step {
+        operation: operation.to_owned(),
+        ..Default::default()
     }
+}
+
+fn check_step(
+    declaration: &Declaration,
+    keys: &overrides::Step,
+    operation: &Operation,
+    location: &Location,
+) {
+    let id = &operation.id;
+    if operation.method == "GET" {
+        location
+            .at("operation")
+            .mistake(format!("`{id}` is a GET, and a step must write"));
+    }
+    for field in keys
+        .send
+        .keys()
+        .filter(|field| !accepts(operation).any(|name| name == *field))
+    {
+        location.at("send").at(field).unknown::<(), _>(
+            &format!("field of `{id}` named"),
+            field,
+            accepts(operation),
+        );
+    }
+    let answer_fields = (keys.keep.values().map(|field| ("keep", field)))
+        .chain(keys.errors.iter().map(|field| ("errors", field)))
+        .chain(keys.object.iter().map(|field| ("object", field)))
+        .chain(keys.upload.iter().map(|field| ("upload", field)));
+    for (key, field) in answer_fields {
+        operation
+            .answer
+            .require(field, &format!("`{id}`'s answer"), &location.at(key));
+    }
+    let subject = declaration
+        .subject()
+        .map_or(declaration.keys, |subject| subject.keys);
+    if keys.restarts && subject.status.is_none() {
+        location
+            .at("restarts")
+            .mistake("a step that restarts needs a `status` to wait for");
+    }
+    if keys.upload.is_some() && declaration.keys.payload.is_none() {
+        location
+            .at("upload")
+            .mistake("a step that uploads needs a `payload`");
+    }
+}
+
+fn body_field(
+    scope: &Scope,
+    name: &str,
+    shape: &Shape,
+    keys: &overrides::Step,
+    location: &Location,
+) -> Option<BodyField> {
+    let Scope {
+        declaration,
+        drafts,
+    } = scope;
+    let sources = if declaration.sent(name, Some(keys)).is_some() {
+        vec![Resolver::new(scope).sent_input(name, shape, Some((keys, location)))?]
+    } else if declaration.is_kind_field(name) {
+        vec![Input::Kind]
+    } else if declaration.kept_names().iter().any(|kept| kept == name) {
+        vec![Input::Attribute(name.to_owned())]
+    } else {
+        let paths = drafts
+            .paired(name)
+            .into_iter()
+            .map(|draft| match draft.fields.len() {
+                0 | 1 => draft.name.clone(),
+                _ => format!("{}.{name}", draft.name),
+            });
+        paths.map(Input::Attribute).collect()
+    };
+    if sources.is_empty() && shape.required {
+        location.mistake(format!(
+            "nothing supplies the field `{name}`; give it under `send`"
+        ));
+    }
+    Some(BodyField {
+        name: name.to_owned(),
+        sources,
+        unset: shape.unset(),
+        required: shape.required || shape.nullable,
+    })
+}
+
+fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
+    let declaration = scope.declaration;
+    let Declaration {
+        project,
+        keys,
+        parent,
+        ..
+    } = declaration;
+    let inherited = parent.iter().flat_map(|parent| &parent.keys.jobs);
+    let jobs: Vec<_> = keys.jobs.iter().chain(inherited).collect();
+    let Some((_, job)) = jobs.iter().find(|(other, _)| *other == name) else {
+        return location.unknown("job", name, jobs.iter().map(|(name, _)| name));
+    };
+    let location = if keys.jobs.contains_key(name) {
+        declaration.location.at("jobs").at(name)
+    } else {
+        location.clone()
+    };
+    let (_, _, shape) = project.api.reading(&job.read, &location.at("read"))?;
+    let owner = format!("`{}`", job.read);
+    let status = shape.require("status", &owner, &location.at("read"))?;
+    for (key, words) in [("done", &job.done), ("failed", &job.failed)] {
+        words
+            .iter()
+            .for_each(|word| check_status(word, status, &location.at(key)));
+    }
+    for (key, field) in job
+        .id
+        .values()
+        .map(|id| ("id", id))
+        .chain(job.reason.iter().map(|reason| ("reason", reason)))
+    {
+        shape.require(field, &owner, &location.at(key));
+    }
+    let any_field: Vec<_> = job.unless.keys().map(String::as_str).collect();
+    let resolver = Resolver::new(scope);
+    let retry = job
+        .retry
+        .as_ref()
+        .filter(|_| declaration.role == Role::Resource);
+    Some(Job {
+        name: name.to_owned(),
+        read: resolver.read_endpoint(&job.read, &location.at("read"))?,
+        id: job.id.clone().into_iter().next(),
+        unless: scope.condition(&job.unless, &any_field, &[], &location.at("unless")),
+        done: job.done.clone(),
+        failed: job.failed.clone(),
+        reason: job.reason.clone(),
+        log: job
+            .log
+            .as_ref()
+            .and_then(|log| resolver.read_endpoint(log, &location.at("log"))),
+        retry: retry
+            .and_then(|retry| step(scope, &plain(retry), Phase::Run, &[], &location.at("retry")))
+            .map(Box::new),
+    })
+}
+
+fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
+    let Declaration { keys, location, .. } = scope.declaration;
+    let (pause, location) = (keys.pause.as_ref()?, location.at("pause"));
+    if keys.status.is_none() {
+        location.mistake("`pause` needs a `status` to wait for");
+    }
+    let field = scope.drafts.object.field("status")?;
+    check_status(&pause.pausing, field, &location.at("pausing"));
+    check_status(&pause.paused, field, &location.at("paused"));
+    let [pause_step, resume_step] =
+        [("pause", &pause.pause), ("resume", &pause.resume)].map(|(key, id)| {
+            step(
+                scope,
+                &plain(id),
+                Phase::Update,
+                attributes,
+                &location.at(key),
+            )
+        });
+    Some(Pause {
+        pause: pause_step?,
+        resume: resume_step?,
+        pausing: pause.pausing.clone(),
+        paused: pause.paused.clone(),
+    })
 }
 
 fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: bool) -> Resend {
@@ -230,10 +300,10 @@ pub fn accepts(operation: &Operation) -> impl Iterator<Item = &String> {
     parameters.chain(operation.request_fields().map(|(name, _)| name))
 }
 
-pub fn check_status(word: &str, status: &Shape, place: &Place) {
+pub fn check_status(word: &str, status: &Shape, location: &Location) {
     let documented = &status.rules.one_of;
     if !documented.is_empty() && !documented.iter().any(|one| one == word) {
-        place.unknown::<(), _>("status", word, documented);
+        location.unknown::<(), _>("status", word, documented);
     }
 }
 

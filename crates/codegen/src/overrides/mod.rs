@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::mistakes::Mistakes;
-use crate::yaml::{File, Place};
+use crate::yaml::{File, Location};
 
 pub struct Loaded<'a> {
-    pub place: Place<'a>,
+    pub location: Location<'a>,
     /// `None` if the file has mistakes, which are reported already.
     pub keys: Option<Override>,
 }
@@ -40,11 +40,14 @@ pub fn parse<'a>(
 
 pub fn load<'a>(files: &'a [File<'a>]) -> Vec<Loaded<'a>> {
     let schema = json_schema();
-    let load = |place: Place<'a>| {
-        let keys = structure::check(&place, &schema).then(|| Override::deserialize(place.json()));
+    let load = |location: Location<'a>| {
         let keys =
-            keys.and_then(|keys| keys.map_err(|error| place.mistake(error.to_string())).ok());
-        Loaded { place, keys }
+            structure::check(&location, &schema).then(|| Override::deserialize(location.json()));
+        let keys = keys.and_then(|keys| {
+            keys.map_err(|error| location.mistake(error.to_string()))
+                .ok()
+        });
+        Loaded { location, keys }
     };
     files.iter().map(File::root).map(load).collect()
 }

@@ -3,11 +3,11 @@
 
 use serde_json::Value as Json;
 
-use crate::yaml::Place;
+use crate::yaml::Location;
 
 /// Reports each key and value that does not fit, and says whether all did.
-pub fn check(place: &Place, root: &Json) -> bool {
-    Checker { root }.check(place, root)
+pub fn check(location: &Location, root: &Json) -> bool {
+    Checker { root }.check(location, root)
 }
 
 struct Checker<'a> {
@@ -29,13 +29,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check(&self, place: &Place, schema: &'a Json) -> bool {
+    fn check(&self, location: &Location, schema: &'a Json) -> bool {
         let choices = self.choices(schema);
         let fits = |choice: &&&Json| {
-            types(choice).next().is_none() || types(choice).any(|ty| place.has_type(ty))
+            types(choice).next().is_none() || types(choice).any(|ty| location.has_type(ty))
         };
         let Some(schema) = choices.iter().find(fits) else {
-            place.wrong_type(
+            location.wrong_type(
                 choices
                     .iter()
                     .flat_map(|choice| types(choice))
@@ -43,15 +43,15 @@ impl<'a> Checker<'a> {
             );
             return false;
         };
-        let results: Vec<bool> = match place.json() {
-            Json::Object(_) => return self.check_object(place, schema),
-            Json::Array(_) => place
+        let results: Vec<bool> = match location.json() {
+            Json::Object(_) => return self.check_object(location, schema),
+            Json::Array(_) => location
                 .elements()
                 .map(|one| self.check(&one, &schema["items"]))
                 .collect(),
-            Json::String(word) => return check_word(place, word, schema),
+            Json::String(word) => return check_word(location, word, schema),
             Json::Number(number) if schema["minimum"] == 0 && !number.is_u64() => {
-                place.mistake("this number cannot be negative");
+                location.mistake("this number cannot be negative");
                 return false;
             }
             _ => return true,
@@ -59,9 +59,9 @@ impl<'a> Checker<'a> {
         results.into_iter().all(|sound| sound)
     }
 
-    fn check_object(&self, place: &Place, schema: &'a Json) -> bool {
+    fn check_object(&self, location: &Location, schema: &'a Json) -> bool {
         let mut sound = true;
-        for (key, entry) in place.entries() {
+        for (key, entry) in location.entries() {
             let rule = schema["properties"]
                 .get(key)
                 .unwrap_or(&schema["additionalProperties"]);
@@ -85,21 +85,21 @@ impl<'a> Checker<'a> {
         let required = schema["required"].as_array().into_iter().flatten();
         for key in required
             .filter_map(Json::as_str)
-            .filter(|key| place.json().get(key).is_none())
+            .filter(|key| location.json().get(key).is_none())
         {
-            place.mistake(format!("the key `{key}` is missing"));
+            location.mistake(format!("the key `{key}` is missing"));
             sound = false;
         }
         sound
     }
 }
 
-fn check_word(place: &Place, word: &str, schema: &Json) -> bool {
+fn check_word(location: &Location, word: &str, schema: &Json) -> bool {
     let Some(valid) = schema["enum"].as_array() else {
         return true;
     };
     let words = valid.iter().filter_map(Json::as_str);
-    valid.iter().any(|one| one == word) || place.unknown("choice", word, words).unwrap_or(false)
+    valid.iter().any(|one| one == word) || location.unknown("choice", word, words).unwrap_or(false)
 }
 
 fn types(schema: &Json) -> impl Iterator<Item = &str> {

@@ -1,0 +1,169 @@
+//! The third pass: pairs the fields and parameters of requests with attributes, and adds an
+//! attribute for each that has none.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+use super::declaration::{Declaration, Phase};
+use super::drafts::{Draft, Drafts};
+use super::first_segment;
+use super::scope::Scope;
+use crate::api::Operation;
+use crate::model::Role;
+use crate::overrides::Step;
+use crate::shape::Shape;
+use crate::yaml::Location;
+
+/// The request whose fields are being paired.
+struct Request<'a> {
+    declaration: &'a Declaration<'a>,
+    phase: Phase,
+    location: Location<'a>,
+}
+
+pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Scope<'a> {
+    if declaration.role == Role::Query {
+        pair_parameters(declaration, &mut drafts);
+    }
+    let mut bodies = BTreeMap::new();
+    for phase in Phase::ALL_BUT_DELETE {
+        for (step, location) in declaration.steps(phase) {
+            let api = declaration.project.api;
+            let Some(operation) = api.operation(&step.operation, &location.at("operation")) else {
+                drafts.are_complete = false;
+                continue;
+            };
+            let request = Request {
+                declaration,
+                phase,
+                location,
+            };
+            pair_body(&request, operation, &step, &mut drafts);
+            bodies.extend(operation.body.as_ref().map(|body| (&operation.id, body)));
+        }
+    }
+    if drafts.are_complete {
+        check_paired(&drafts, bodies.into_values().collect());
+    }
+    Scope {
+        declaration,
+        drafts,
+    }
+}
+
+/// The parameters of a data source's read are its arguments.
+fn pair_parameters<'a>(declaration: &'a Declaration<'a>, drafts: &mut Drafts<'a>) {
+    let Some((reference, location)) = declaration.main_read() else {
+        return;
+    };
+    let request = Request {
+        declaration,
+        phase: Phase::Run,
+        location,
+    };
+    for parameter in declaration.project.api.operations[first_segment(reference)].own_parameters() {
+        let name = &parameter.name;
+        if !declaration.is_parent_parameter(name) && !declaration.keys.send.contains_key(name) {
+            pair_field(&request, name, &parameter.shape, drafts);
+        }
+    }
+}
+
+fn pair_body<'a>(
+    request: &Request<'a>,
+    operation: &Operation,
+    step: &Step,
+    drafts: &mut Drafts<'a>,
+) {
+    let declaration = request.declaration;
+    for (field, shape) in operation.request_fields() {
+        match declaration.sent(field, Some(step)) {
+            Some(Json::String(name)) if !name.contains('.') => {
+                mark_sent(request, name, Some(shape), drafts)
+            }
+            Some(Json::String(path)) => mark_sent(request, first_segment(path), None, drafts),
+            Some(Json::Object(call)) => {
+                let inputs = call.values().filter_map(Json::as_array).flatten();
+                for input in inputs.filter_map(Json::as_str) {
+                    // A function that passes an attribute of the field's name on keeps its constraints.
+                    let shape = Some(shape).filter(|_| input == field);
+                    mark_sent(request, first_segment(input), shape, drafts);
+                }
+            }
+            Some(_) => {}
+            None if declaration.is_kind_field(field)
+                || declaration.kept_names().contains(field) => {}
+            None => pair_field(request, field, shape, drafts),
+        }
+    }
+}
+
+fn pair_field<'a>(request: &Request<'a>, field: &str, shape: &Shape, drafts: &mut Drafts<'a>) {
+    let paired = drafts.paired(field).into_iter();
+    let mut names: Vec<_> = paired.map(|draft| draft.name.clone()).collect();
+    if names.is_empty() {
+        if request
+            .declaration
+            .keys
+            .ignore
+            .iter()
+            .any(|ignored| ignored == field)
+        {
+            let cause = format!(
+                "the request has the ignored field `{field}`, and leaving it out would erase it"
+            );
+            request.location.mistake(format!(
+                "{cause}; stop ignoring it, or give it under `send`"
+            ));
+        }
+        let draft = draft_field(request, field, drafts);
+        names.push(drafts.add(draft).name.clone());
+    }
+    for name in names {
+        let is_whole = drafts.by_name[&name].fields.len() <= 1;
+        mark_sent(request, &name, Some(shape).filter(|_| is_whole), drafts);
+    }
+}
+
+/// An update erases a field unless it sends the value last read, so any answer that shows it counts.
+fn draft_field<'a>(request: &Request<'a>, field: &str, drafts: &Drafts) -> Draft<'a> {
+    let operations = &request.declaration.project.api.operations;
+    let mut draft = Draft::new(field, Default::default(), request.location.clone());
+    let further = drafts.all().filter_map(|other| other.keys.from.as_ref());
+    let further = further.filter_map(|id| Some((Some(id), &operations.get(id)?.answer)));
+    let mut answers = [(None, &drafts.object)].into_iter().chain(further);
+    if let Some((from, shape)) =
+        answers.find_map(|(from, answer)| Some((from, answer.field(field)?)))
+    {
+        (draft.keys.from, draft.response) = (from.cloned(), Some(shape.clone()));
+    }
+    draft
+}
+
+fn mark_sent(request: &Request, name: &str, shape: Option<&Shape>, drafts: &mut Drafts) {
+    let is_update = request.phase == Phase::Update;
+    let is_first_write = !is_update || request.declaration.keys.create.as_slice().is_empty();
+    if let Some(draft) = drafts.by_name.get_mut(name).filter(|_| name != "id") {
+        draft.in_update |= is_update;
+        draft.in_create |= !is_update;
+        draft.required |= is_first_write && shape.is_some_and(|shape| shape.required);
+        draft.request = draft.request.take().or(shape.cloned());
+    }
+}
+
+fn check_paired(drafts: &Drafts, bodies: Vec<&Shape>) {
+    let objects = [bodies, vec![&drafts.object]].concat();
+    let is_taken = |field: &str| {
+        drafts
+            .all()
+            .any(|other| other.is_declared && other.claims(field))
+    };
+    // A secondary read has reported its own missing field.
+    for draft in drafts
+        .all()
+        .filter(|draft| draft.secondary_read().is_none())
+    {
+        draft.check_paired(&objects, is_taken);
+    }
+}
