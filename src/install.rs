@@ -8,6 +8,8 @@ use crate::credentials::Environment;
 use crate::text;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Configurations written from the first release's guide pin exactly this version.
+const PINNED_VERSION: &str = "0.1.0";
 /// What each CLI expands the source `cloider/cloider` to.
 const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
@@ -21,53 +23,87 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
 }
 
+/// What to do if this version is installed already. Lock files hold the checksum of what is there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    Keep,
+    Replace,
+}
+
+/// What became of one version.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// The version is this build.
+    Installed,
+    ReplacedOtherBuild,
+    KeptOtherBuild,
+}
+
 /// What was done. `Display` tells the user, and says what to run next.
 #[derive(Debug)]
 pub struct Installed {
     pub mirror: PathBuf,
-    pub binaries: Vec<PathBuf>,
-    /// Whether a different build of this version was there, whose checksum lock files still hold.
-    pub replaced: bool,
+    pub own_version: Outcome,
+    pub pinned_version: Outcome,
     /// CLI configuration files that turn off the search of the mirror.
     pub hidden_by: Vec<PathBuf>,
 }
 
 /// Installs into the user's mirror that both CLIs search by default.
-pub fn install(environment: &Environment, executable: &Path) -> Result<Installed, Error> {
+pub fn install(
+    environment: &Environment,
+    executable: &Path,
+    existing: Existing,
+) -> Result<Installed, Error> {
     let mirror = implied_mirror(environment)?;
-    let mut installed = install_into(&mirror, executable)?;
-    installed.hidden_by = cli_configurations(environment);
-    installed
-        .hidden_by
-        .retain(|file| text::read(file).is_ok_and(|configuration| hides(&configuration, &mirror)));
-    Ok(installed)
-}
-
-/// Installs into a filesystem mirror, in the unpacked layout.
-pub fn install_into(mirror: &Path, executable: &Path) -> Result<Installed, Error> {
     let program = fs::read(executable).map_err(|cause| Error::Read {
         path: executable.to_owned(),
         cause,
     })?;
-    let name = format!("terraform-provider-cloider_v{VERSION}{EXE_SUFFIX}");
+    let own_version = offer(&program, VERSION, &mirror, existing)?;
+    let pinned_version = offer(&program, PINNED_VERSION, &mirror, Existing::Keep)?;
+    let mut hidden_by = cli_configurations(environment);
+    hidden_by
+        .retain(|file| text::read(file).is_ok_and(|configuration| hides(&configuration, &mirror)));
+    Ok(Installed {
+        mirror,
+        own_version,
+        pinned_version,
+        hidden_by,
+    })
+}
+
+/// Puts the program in a filesystem mirror as this version, in the unpacked layout.
+fn offer(
+    program: &[u8],
+    version: &str,
+    mirror: &Path,
+    existing: Existing,
+) -> Result<Outcome, Error> {
     let platform = platform(OS, ARCH);
-    let mut installed = Installed {
-        mirror: mirror.to_owned(),
-        binaries: Vec::new(),
-        replaced: false,
-        hidden_by: Vec::new(),
-    };
+    let mut outcome = Outcome::Installed;
     for host in DEFAULT_HOSTS {
-        let mut path = mirror.to_owned();
-        path.extend([host, "cloider", "cloider", VERSION, &platform, &name]);
-        installed.replaced |= fs::read(&path).is_ok_and(|earlier| earlier != program);
-        place(&program, &path, mirror).map_err(|cause| Error::Write {
-            path: path.clone(),
-            cause,
-        })?;
-        installed.binaries.push(path);
+        let versions = mirror.join(host).join("cloider").join("cloider");
+        let folder = versions.join(version).join(&platform);
+        let path = folder.join(format!("terraform-provider-cloider_v{version}{EXE_SUFFIX}"));
+        // The packed layout's form of the version, which an unpacked one would hide.
+        let zip = versions.join(format!(
+            "terraform-provider-cloider_{version}_{platform}.zip"
+        ));
+        let is_taken =
+            zip.exists() || fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_some());
+        if is_taken && !fs::read(&path).is_ok_and(|earlier| earlier == program) {
+            if existing == Existing::Keep {
+                outcome = Outcome::KeptOtherBuild;
+                continue;
+            }
+            outcome = Outcome::ReplacedOtherBuild;
+        }
+        if !is_taken || existing == Existing::Replace {
+            place(program, &path, mirror).map_err(|cause| Error::Write { path, cause })?;
+        }
     }
-    Ok(installed)
+    Ok(outcome)
 }
 
 /// Stages the file outside its directory, whose checksum a leftover would change.
@@ -187,11 +223,32 @@ fn hcl_path(path: &Path) -> String {
 
 impl fmt::Display for Installed {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            out,
-            "Installed cloider/cloider {VERSION} for Terraform and OpenTofu in {}.",
-            self.mirror.display()
-        )?;
+        let mirror = self.mirror.display();
+        if self.own_version == Outcome::KeptOtherBuild {
+            writeln!(
+                out,
+                "Not installed: another build of cloider/cloider {VERSION} is in {mirror}.\n\
+                 It was left alone, because lock files hold its checksum. To use this build in its\n\
+                 place, run `install --replace`."
+            )?;
+        } else {
+            writeln!(
+                out,
+                "Installed cloider/cloider {VERSION} for Terraform and OpenTofu in {mirror}."
+            )?;
+        }
+        if self.pinned_version == Outcome::KeptOtherBuild {
+            writeln!(
+                out,
+                "\nThe {PINNED_VERSION} that was there is left alone, and configurations that are locked to it keep it.\n\
+                 To upgrade one, set the version below and run `init -upgrade`."
+            )?;
+        } else {
+            writeln!(
+                out,
+                "\nThis build is also offered as {PINNED_VERSION}, for configurations that pin that version."
+            )?;
+        }
         for file in &self.hidden_by {
             writeln!(
                 out,
@@ -202,7 +259,7 @@ impl fmt::Display for Installed {
                 hcl_path(&self.mirror)
             )?;
         }
-        if self.replaced {
+        if self.own_version == Outcome::ReplacedOtherBuild {
             writeln!(
                 out,
                 "\nThis replaced an earlier build with another checksum. Where you have used that build,\n\
@@ -213,7 +270,9 @@ impl fmt::Display for Installed {
             out,
             "\nNext, run `terraform init` or `tofu init` in a configuration that has:\n\n  \
              terraform {{\n    required_providers {{\n      \
-             cloider = {{ source = \"cloider/cloider\", version = \"{VERSION}\" }}\n    }}\n  }}"
+             cloider = {{ source = \"cloider/cloider\", version = \"~> {}.{}\" }}\n    }}\n  }}",
+            env!("CARGO_PKG_VERSION_MAJOR"),
+            env!("CARGO_PKG_VERSION_MINOR")
         )
     }
 }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser, Subcommand};
 use provider::credentials::Environment;
+use provider::install::Existing;
 use provider::{Cloider, Surroundings, imports, install, redact};
 use tfplugin::Options;
 
@@ -24,7 +25,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Put this binary where Terraform and OpenTofu find cloider/cloider
-    Install,
+    Install {
+        /// Replace another build of this version, although lock files hold its checksum
+        #[arg(long)]
+        replace: bool,
+    },
     /// Print an import block for everything in the account
     Imports {
         /// The Cloider CLI's profile to use, unless CLOIDER_TOKEN or CLOIDER_TOKEN_FILE is set
@@ -68,10 +73,18 @@ async fn run() -> Result<ExitCode, Box<dyn Error>> {
     }
     match Arguments::parse().command {
         None => Arguments::command().print_long_help()?,
-        Some(Command::Install) => println!(
-            "{}",
-            install::install(&Environment::current(), &std::env::current_exe()?)?
-        ),
+        Some(Command::Install { replace }) => {
+            let existing = if replace {
+                Existing::Replace
+            } else {
+                Existing::Keep
+            };
+            let executable = std::env::current_exe()?;
+            println!(
+                "{}",
+                install::install(&Environment::current(), &executable, existing)?
+            );
+        }
         Some(Command::Debug) => {
             tfplugin::serve(provider, options(Some("cloider/cloider".to_owned()))).await?
         }

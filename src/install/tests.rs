@@ -23,7 +23,24 @@ impl Machine {
     }
 
     fn install(&self, build: &str) -> Installed {
-        install(&self.environment(), &self.write("built", build)).unwrap()
+        self.install_with(build, Existing::Keep)
+    }
+
+    fn install_with(&self, build: &str, existing: Existing) -> Installed {
+        install(&self.environment(), &self.write("built", build), existing).unwrap()
+    }
+
+    fn binaries(&self, version: &str) -> [PathBuf; 2] {
+        let (mirror, platform) = (
+            implied_mirror(&self.environment()).unwrap(),
+            platform(OS, ARCH),
+        );
+        DEFAULT_HOSTS.map(|host| mirror.join(format!("{host}/cloider/cloider/{version}/{platform}/terraform-provider-cloider_v{version}{EXE_SUFFIX}")))
+    }
+
+    fn builds(&self, version: &str) -> [String; 2] {
+        self.binaries(version)
+            .map(|path| fs::read_to_string(path).unwrap_or_default())
     }
 }
 
@@ -31,9 +48,10 @@ impl Machine {
 fn installs_for_both_registries_and_leaves_nothing_else() {
     let machine = Machine::new();
     let installed = machine.install("one");
-    for host in DEFAULT_HOSTS {
-        let platform = platform(OS, ARCH);
-        let path = installed.mirror.join(format!("{host}/cloider/cloider/{VERSION}/{platform}/terraform-provider-cloider_v{VERSION}{EXE_SUFFIX}"));
+    for path in [VERSION, "0.1.0"]
+        .map(|version| machine.binaries(version))
+        .concat()
+    {
         assert_eq!(fs::read_to_string(&path).unwrap(), "one");
         #[cfg(unix)]
         {
@@ -43,19 +61,47 @@ fn installs_for_both_registries_and_leaves_nothing_else() {
         }
     }
     assert_eq!(fs::read_dir(&installed.mirror).unwrap().count(), 2);
-    assert!(installed.to_string().contains("terraform init"));
+    for words in ["terraform init", "also offered as 0.1.0", "\"~> 0.1\""] {
+        assert!(installed.to_string().contains(words), "{installed}");
+    }
 }
 
 #[test]
-fn only_another_build_calls_for_the_lock_file_step() {
+fn another_build_of_this_version_is_replaced_only_on_request() {
     let machine = Machine::new();
-    let mentions = ["one", "one", "two"].map(|build| {
-        machine
-            .install(build)
-            .to_string()
-            .contains(".terraform.lock.hcl")
-    });
-    assert_eq!(mentions, [false, false, true]);
+    for (build, existing, installed, advice) in [
+        ("one", Existing::Keep, "one", None),
+        ("one", Existing::Keep, "one", None),
+        ("one", Existing::Replace, "one", None),
+        ("two", Existing::Keep, "one", Some("--replace")),
+        ("two", Existing::Replace, "two", Some(".terraform.lock.hcl")),
+    ] {
+        let report = machine.install_with(build, existing).to_string();
+        assert_eq!(machine.builds(VERSION), [installed; 2]);
+        assert_eq!(machine.builds("0.1.0"), ["one"; 2]);
+        assert_eq!(report.starts_with("Installed"), build == installed);
+        for words in ["--replace", ".terraform.lock.hcl"] {
+            assert_eq!(report.contains(words), advice == Some(words), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_version_that_was_put_there_by_hand_is_neither_joined_nor_hidden() {
+    let zip = format!(
+        "../../terraform-provider-cloider_0.1.0_{}.zip",
+        platform(OS, ARCH)
+    );
+    for name in ["terraform-provider-cloider", &zip] {
+        let machine = Machine::new();
+        let [binary, _] = machine.binaries("0.1.0");
+        machine.write(binary.with_file_name(name).to_str().unwrap(), "old");
+        assert_eq!(
+            machine.install("new").pinned_version,
+            Outcome::KeptOtherBuild
+        );
+        assert_eq!(machine.builds("0.1.0"), ["", "new"]);
+    }
 }
 
 #[test]
@@ -76,7 +122,7 @@ fn reports_a_configuration_that_hides_the_mirror() {
         let environment = machine
             .environment()
             .with("TF_CLI_CONFIG_FILE", machine.write("rc", configuration));
-        let report = install(&environment, &machine.write("built", "one"))
+        let report = install(&environment, &machine.write("built", "one"), Existing::Keep)
             .unwrap()
             .to_string();
         assert_eq!(
@@ -104,7 +150,7 @@ fn leaves_opentofu_its_xdg_directory() {
     let environment = machine
         .environment()
         .with("XDG_CONFIG_HOME", machine.0.path().join("config"));
-    let installed = install(&environment, &machine.write("built", "one")).unwrap();
+    let installed = install(&environment, &machine.write("built", "one"), Existing::Keep).unwrap();
     assert_eq!(
         installed.mirror,
         machine.0.path().join(".local/share/terraform/plugins")
@@ -124,15 +170,15 @@ fn failures_name_their_cause() {
     let machine = Machine::new();
     let file = machine.write("built", "one");
     assert!(matches!(
-        install(&Environment::default(), &file),
+        install(&Environment::default(), &file, Existing::Keep),
         Err(Error::NoHome(_))
     ));
     assert!(matches!(
-        install_into(&file, &file),
+        offer(b"one", VERSION, &file, Existing::Keep),
         Err(Error::Write { .. })
     ));
     assert!(matches!(
-        install_into(machine.0.path(), &file.join("absent")),
+        install(&machine.environment(), &file.join("absent"), Existing::Keep),
         Err(Error::Read { .. })
     ));
 }

@@ -10,6 +10,7 @@
 pub mod breaking;
 pub mod current;
 pub mod facts;
+mod upgrade;
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -28,6 +29,44 @@ const SCHEMA: &str = "schema.txt";
 const CONFIGURATION: &str = "main.tf";
 const STATE: &str = "state.json";
 const ACCOUNT: &str = "account.json";
+
+/// What releases wrote, and how the SHA-256 of each file starts.
+const FROZEN: &[(&str, &str)] = &[
+    (
+        "tests/fixtures/releases/0.1.0/account.json",
+        "14b1d6ffafa56a77",
+    ),
+    ("tests/fixtures/releases/0.1.0/main.tf", "da8bfb55c0c56a87"),
+    (
+        "tests/fixtures/releases/0.1.0/schema.txt",
+        "7fa7fa5509a7c9d5",
+    ),
+    (
+        "tests/fixtures/releases/0.1.0/state.json",
+        "e19b8f7a81bf5643",
+    ),
+    (
+        "crates/sandbox/tests/fixtures/state-v1.json",
+        "25f5352bebc13450",
+    ),
+];
+
+#[test]
+fn what_a_release_recorded_is_unchanged() {
+    for (file, digest) in FROZEN {
+        let text = read(&harness::root().join(file));
+        assert!(
+            harness::sha256(text.as_bytes()).starts_with(digest),
+            "{file} stands for what users have. Restore it, and make the code read it."
+        );
+    }
+}
+
+#[test]
+#[should_panic(expected = "a release is never recorded again")]
+fn recording_refuses_to_overwrite_a_release() {
+    record(tempfile::tempdir().unwrap().path());
+}
 
 #[test]
 fn the_schema_breaks_no_release() {
@@ -103,7 +142,7 @@ fn releases() -> Vec<PathBuf> {
 fn record(release: &Path) {
     assert!(
         !release.exists(),
-        "{} is recorded already. Raise the version in Cargo.toml, or delete the folder if it was never released.",
+        "{} is recorded already, and a release is never recorded again. Raise the version in Cargo.toml.",
         release.display(),
     );
     let configuration: Vec<_> = examples::resources().map(examples::configuration).collect();
