@@ -1,22 +1,27 @@
-//! The hand-written part of the provider: one lifecycle that drives every generated description.
+//! The hand-written part of the provider: it plans, reads and applies every generated
+//! description, and waits, retries and adopts for all of them.
 
+mod adopt;
 pub mod api;
+mod apply;
 pub mod credentials;
+mod deadline;
 mod fault;
 pub mod imports;
 pub mod install;
-mod lifecycle;
 pub mod named;
 mod planning;
 pub mod plugin;
 mod private;
 mod reading;
 pub mod redact;
+mod retry;
 mod session;
 pub mod spec;
 mod text;
 pub mod transport;
 pub mod values;
+mod wait;
 
 pub mod generated {
     include!(concat!(env!("OUT_DIR"), "/generated/mod.rs"));

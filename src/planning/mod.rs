@@ -1,5 +1,6 @@
 //! Validation and planning. Only named checks make requests here, and only reads.
 
+pub mod payload;
 mod proposal;
 pub mod protection;
 mod rules;
@@ -10,7 +11,6 @@ pub use proposal::with_defaults;
 use tfplugin::{Diagnostic, Diagnostics, Path, PlanRequest, PlanResponse, Value};
 
 use crate::fault::Fault;
-use crate::lifecycle::payload;
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::identify::refuse_platform_object;

@@ -11,7 +11,7 @@ use crate::reading::Reader;
 use crate::session::Session;
 use crate::spec::{Role, View};
 use crate::values;
-use crate::{lifecycle, lock, planning};
+use crate::{apply, lock, planning};
 
 /// After an interrupt, a revocation has this long to be sent. Its answer is then awaited.
 const REVOKE_WHEN_STOPPED: Duration = Duration::from_millis(500);
@@ -96,7 +96,7 @@ pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemera
         config: request.config,
         ..ApplyRequest::default()
     };
-    let created = lifecycle::create_temporary(reader, &request).await;
+    let created = apply::create_temporary(reader, &request).await;
     response.diagnostics.extend(created.diagnostics);
     response.private = values::identity(view.resource, &created.new_state)
         .to_json()
@@ -125,7 +125,7 @@ pub async fn close(session: &Session, view: &View, private: &[u8]) -> Diagnostic
     let mut reader = Reader::new(session, view.resource);
     let late_stop = CancellationToken::new();
     reader.stop = late_stop.clone();
-    let mut deletion = Box::pin(lifecycle::apply(reader, &request));
+    let mut deletion = Box::pin(apply::apply(reader, &request));
     let grace = async {
         session.stop.cancelled().await;
         tokio::time::sleep(REVOKE_WHEN_STOPPED).await;

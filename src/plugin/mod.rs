@@ -24,7 +24,7 @@ use crate::reading::Reader;
 use crate::session::{Freshness, Session};
 use crate::spec::{Attribute, View};
 use crate::values::{self, text};
-use crate::{lifecycle, lock, planning};
+use crate::{apply, lock, planning};
 
 pub struct Cloider {
     surroundings: Surroundings,
@@ -188,7 +188,7 @@ impl Provider for Cloider {
 
     async fn apply(&self, request: ApplyRequest) -> ApplyResponse {
         let (session, view) = or_respond!(self.connect(Kind::Resource, &request.type_name));
-        lifecycle::apply(Reader::new(&session, view.resource), &request).await
+        apply::apply(Reader::new(&session, view.resource), &request).await
     }
 
     async fn import(&self, request: ImportRequest) -> ImportResponse {
@@ -260,7 +260,7 @@ impl Provider for Cloider {
 
     async fn invoke_action(&self, request: ActionRequest, progress: Progress<'_>) -> Diagnostics {
         let (session, view) = or_respond!(self.connect(Kind::Action, &request.type_name));
-        lifecycle::action::invoke(
+        apply::invoke(
             Reader::new(&session, view.resource),
             &request.config,
             progress,

@@ -14,6 +14,7 @@ use tfplugin::Value;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::deadline::Deadline;
 use crate::fault::Fault;
 use crate::session::{Freshness, Pages, Reading, Session};
 use crate::spec::{Endpoint, Resource};
@@ -55,13 +56,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub async fn bounded<T>(&self, work: impl Future<Output = T>) -> Result<T, Fault> {
-        tokio::select! {
-            biased;
-            () = self.stop.cancelled() => Err(Fault::Stopped),
-            () = tokio::time::sleep_until(self.deadline) => Err(Fault::TimedOut),
-            done = work => Ok(done),
+    pub fn limit(&self) -> Deadline {
+        Deadline {
+            at: self.deadline,
+            stop: self.stop.clone(),
         }
+    }
+
+    pub async fn bounded<T>(&self, work: impl Future<Output = T>) -> Result<T, Fault> {
+        self.limit().bound(work).await
     }
 
     pub async fn sleep(&self, duration: Duration) -> Result<(), Fault> {

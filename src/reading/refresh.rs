@@ -5,7 +5,6 @@ use tfplugin::{Diagnostic, Diagnostics, Value};
 use super::Reader;
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::lifecycle::payload;
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
@@ -70,7 +69,7 @@ impl Reader<'_> {
             values.set(name, prior.get(name).clone());
         }
         let mut state = response::settle(resource, &values, prior);
-        payload::notice_drift(resource, &mut state, prior);
+        notice_drift(resource, &mut state, prior);
         warnings.extend(status_warning(resource, &state));
         let withheld = resource
             .attributes
@@ -97,6 +96,17 @@ pub fn forget_credentials(resource: &Resource, values: &mut Value) {
         .filter(|attribute| attribute.is_credential())
     {
         values.set(attribute.name, Value::Null);
+    }
+}
+
+/// The API shows no checksum, so a new size or time is the only sign of other content.
+fn notice_drift(resource: &Resource, state: &mut Value, prior: &Value) {
+    let Some(payload) = &resource.payload else {
+        return;
+    };
+    let has_moved = |name: &&str| !prior.get(name).is_null() && state.get(name) != prior.get(name);
+    if [payload.size, payload.modified].iter().any(has_moved) {
+        state.set(payload.digest, Value::Null);
     }
 }
 

@@ -39,12 +39,12 @@ pub struct Session {
     pub reads: SharedReads,
     /// One write at a time for each object.
     pub writes: Locks<()>,
-    /// One create or delete at a time in each place, with the id of the last object made there.
-    pub places: Locks<Option<String>>,
+    /// One create or delete at a time for each natural key, with the id of the last object made.
+    pub natural_keys: Locks<Option<String>>,
     /// Objects that a create of this process owns, or that it deleted: neither can be adopted.
     accounted: Mutex<HashSet<(&'static str, String)>>,
     deleted: Mutex<HashSet<(&'static str, String)>>,
-    /// The places of deleted objects whose teardown takes time.
+    /// The natural keys of deleted objects whose teardown takes time.
     vacated: Mutex<HashSet<String>>,
     /// By import id, the fate that was planned first.
     fates: Mutex<HashMap<(&'static str, String), Fate>>,
@@ -64,7 +64,7 @@ impl Session {
             stop,
             reads: SharedReads::default(),
             writes: Locks::default(),
-            places: Locks::default(),
+            natural_keys: Locks::default(),
             accounted: Mutex::default(),
             deleted: Mutex::default(),
             vacated: Mutex::default(),
@@ -94,12 +94,12 @@ impl Session {
         lock(&self.deleted).contains(&(resource.name, id.to_owned()))
     }
 
-    pub fn note_vacated(&self, place: String) {
-        lock(&self.vacated).insert(place);
+    pub fn note_vacated(&self, key: String) {
+        lock(&self.vacated).insert(key);
     }
 
-    pub fn has_vacated(&self, place: &str) -> bool {
-        lock(&self.vacated).contains(place)
+    pub fn has_vacated(&self, key: &str) -> bool {
+        lock(&self.vacated).contains(key)
     }
 
     /// Tells whether another resource has planned the other fate for this object.

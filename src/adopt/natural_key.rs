@@ -1,0 +1,55 @@
+//! A natural key tells an object from others before it has an id: its parent, and its given id or
+//! its `adopt.by` values. One apply may both create and delete an object with the same key, in
+//! either order: under `create_before_destroy`, after a rename without `moved`, or when a `count`
+//! index shifts.
+
+use tokio::sync::OwnedMutexGuard;
+
+use crate::fault::Fault;
+use crate::reading::Reader;
+use crate::session::Session;
+use crate::values::inputs::Context;
+use crate::values::{parent_id, request, text};
+
+pub struct NaturalKey(String);
+
+/// The turn to create or delete under a key, with the id of the object that this process last made.
+pub type LastMade = OwnedMutexGuard<Option<String>>;
+
+impl NaturalKey {
+    pub fn of(context: Context) -> Self {
+        let (resource, values) = (context.resource, context.values);
+        let spell = |name: &&str| {
+            let json = values.get(name).to_json().to_string();
+            json.to_lowercase().replace(".\"", "\"")
+        };
+        let parts = match &resource.adopt {
+            Some(adopt) => adopt.by.iter().map(spell).collect(),
+            None => vec![given_id(context)],
+        };
+        let parent = parent_id(resource, values);
+        Self(format!("{} {parent:?} {parts:?}", resource.name))
+    }
+
+    /// Waits until no other create or delete is at work under this key.
+    pub async fn lock(self, reader: &Reader<'_>) -> Result<LastMade, Fault> {
+        let locks = &reader.session.natural_keys;
+        reader.bounded(locks.acquire(self.0)).await
+    }
+
+    /// Call when a teardown that takes time has ended.
+    pub fn note_vacated(self, session: &Session) {
+        session.note_vacated(self.0);
+    }
+
+    pub(super) fn was_vacated(&self, session: &Session) -> bool {
+        session.has_vacated(&self.0)
+    }
+}
+
+/// The id, where an argument gives it. Otherwise empty.
+pub fn given_id(context: Context) -> String {
+    let name = context.resource.id_from;
+    let id = name.and_then(|name| request::attribute(name, context).ok());
+    text(&id.unwrap_or_default())
+}

@@ -1,0 +1,247 @@
+//! One create, and the reads that tell its object from others. To be adopted, an object must equal
+//! the request, be absent from the list taken before, belong to no other create, and be new enough.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tfplugin::Value;
+
+use super::matching::{self, Earlier, agrees, was_created_before};
+use super::policy::{Search, Sought};
+use super::{NaturalKey, given_id};
+use crate::api::ApiError;
+use crate::fault::Fault;
+use crate::reading::Reader;
+use crate::session::{Freshness, Reading};
+use crate::spec::{Adopt, Duplicates, Endpoint, Step};
+use crate::values::inputs::Context;
+use crate::values::{self, condition, merged, response, walk};
+use crate::wait::Seen;
+
+const LAST_LOOK: Duration = Duration::from_millis(1500);
+
+pub struct PendingCreate<'a> {
+    reader: &'a Reader<'a>,
+    wanted: Context<'a>,
+    step: &'static Step,
+    by: &'static [&'static str],
+    duplicates: Duplicates,
+    list: &'static Endpoint,
+    before: Option<Arc<Reading>>,
+}
+
+impl<'a> PendingCreate<'a> {
+    /// Takes the list from before the create.
+    pub async fn begin(
+        reader: &'a Reader<'a>,
+        wanted: Context<'a>,
+        step: &'static Step,
+        adopt: &'static Adopt,
+    ) -> Result<Self, Fault> {
+        let Some(list) = &reader.resource.list else {
+            return Err(Fault::Because("This type has no list.".to_owned()));
+        };
+        let is_exception =
+            !adopt.except.is_empty() && condition::is_met(adopt.except, wanted.values);
+        let duplicates = if is_exception {
+            Duplicates::Possible
+        } else {
+            adopt.duplicates
+        };
+        let mut pending = Self {
+            reader,
+            wanted,
+            step,
+            by: adopt.by,
+            duplicates,
+            list,
+            before: None,
+        };
+        let freshness = match duplicates {
+            Duplicates::Returned => return Ok(pending),
+            // Such creates need no other list, so a fresh one for each would double their cost.
+            Duplicates::Refused if step.object.is_some() => Freshness::Recent,
+            _ => reader.fresh(),
+        };
+        let before = reader.fetch(list, wanted.values, freshness).await?;
+        // A list that failed, or lacks an id, could not tell a new object apart.
+        pending.is_in(&before, "")?;
+        pending.before = Some(before);
+        Ok(pending)
+    }
+
+    /// Two resources must never own one object, whatever the API would make of the request.
+    pub async fn refuse_duplicate(&self, last_made: Option<&str>) -> Result<(), Fault> {
+        if self.duplicates == Duplicates::Possible {
+            return Ok(());
+        }
+        let resource = self.reader.resource;
+        let is_twin = |object: &Value| {
+            let shown = || response::from_object(resource, object, self.wanted.values);
+            agrees(object, self.by, self.wanted) && !resource.is_platform_owned(&shown())
+        };
+        let before = self.before.as_ref();
+        let listed = before.and_then(|list| self.objects_in(list).ok());
+        let suspects: Vec<_> = (listed.unwrap_or_default().iter())
+            .filter(|object| is_twin(object))
+            .map(|object| resource.id_of(object))
+            .chain(last_made.map(str::to_owned))
+            .filter(|id| !self.reader.session.has_deleted(resource, id))
+            .collect();
+        let given = resource.id_from.map(|_| given_id(self.wanted));
+        for id in given.into_iter().chain(suspects) {
+            let object = self.reader.peek(&self.with_id(&id)).await?;
+            if object.is_some_and(|object| is_twin(&object)) {
+                return Err(self.exists_already(&id, ""));
+            }
+        }
+        Ok(())
+    }
+
+    fn exists_already(&self, id: &str, cause: &str) -> Fault {
+        let resource = self.reader.resource;
+        let id = values::import_id(resource, &self.with_id(id));
+        let detail = format!(
+            "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
+             If this is its replacement, turn off `create_before_destroy`."
+        );
+        let mention = resource.mention(self.wanted.values);
+        Fault::error(format!("Can't create {mention}: it already exists"), detail)
+    }
+
+    /// The values that address an object in the same parent.
+    fn with_id(&self, id: &str) -> Value {
+        merged(self.wanted.values, &self.reader.resource.stub(id))
+    }
+
+    fn candidates(&self, objects: &[Value], since: Option<Timestamp>) -> Vec<String> {
+        let (resource, session) = (self.reader.resource, self.reader.session);
+        let compared = [&resource.covered_by(self.step), self.by].concat();
+        let wanted = Context::of(resource, self.wanted.values);
+        let is_new = |id: &str| {
+            self.before.as_ref().is_none_or(|before| {
+                matches!(self.is_in(before, id), Ok(false)) && !session.is_claimed(resource, id)
+            })
+        };
+        let fitting = objects.iter().filter_map(|object| {
+            let id = resource.id_of(object);
+            let fits = !id.is_empty()
+                && is_new(&id)
+                && !was_created_before(object, since)
+                && agrees(object, &compared, wanted);
+            fits.then_some(id)
+        });
+        fitting.collect()
+    }
+
+    /// The candidates in a list, which may lag, less those that their own GET shows to be deleted.
+    async fn find(
+        &self,
+        reader: &Reader<'_>,
+        freshness: Freshness,
+        since: Timestamp,
+    ) -> Result<Seen<Vec<String>>, Fault> {
+        let resource = reader.resource;
+        let list = reader
+            .fetch(self.list, self.wanted.values, freshness)
+            .await?;
+        let listed = self.objects_in(&list);
+        let mut answer = listed.map(|objects| self.candidates(objects, Some(since)));
+        if let (Ok(ids), Some(_)) = (&mut answer, &resource.get) {
+            for id in std::mem::take(ids) {
+                let seen = reader.peek(&self.with_id(&id)).await;
+                if !seen.is_ok_and(|seen| resource.is_gone_or_going(seen.as_ref())) {
+                    ids.push(id);
+                }
+            }
+        }
+        Ok(Seen {
+            tick: list.tick,
+            received: list.received,
+            answer,
+        })
+    }
+
+    fn objects_in<'r>(&self, list: &'r Reading) -> Result<&'r [Value], ApiError> {
+        list.items(self.list.path)
+    }
+
+    fn is_in(&self, list: &Reading, id: &str) -> Result<bool, ApiError> {
+        let id_field = self.reader.resource.id_field.unwrap_or_default();
+        Ok(list.find(self.list.path, id_field, id)?.is_some())
+    }
+
+    fn object_in<'v>(&self, answer: &'v Value) -> Cow<'v, Value> {
+        walk(answer, self.step.object.unwrap_or_default())
+    }
+
+    /// The whole collection, from a create that answers with it.
+    fn collection_in<'v>(&self, answer: &'v Value) -> Option<Cow<'v, Value>> {
+        let is_same_path = self.step.endpoint.operation.path == self.list.operation.path;
+        is_same_path.then(|| walk(answer, self.list.path))
+    }
+}
+
+impl Search for PendingCreate<'_> {
+    fn sought(&self) -> Sought {
+        let resource = self.reader.resource;
+        let names = resource.parent.iter().map(|parent| &parent.attribute);
+        let spell = |name: &&str| format!("{name} = {}", self.wanted.values.get(name).to_json());
+        Sought {
+            noun: resource.noun,
+            values: names.chain(self.by).map(spell).collect(),
+            duplicates: self.duplicates,
+            is_successor: NaturalKey::of(self.wanted).was_vacated(self.reader.session),
+        }
+    }
+
+    fn now(&self) -> Timestamp {
+        self.reader.session.now()
+    }
+
+    fn named_in(
+        &self,
+        answer: &Value,
+        sent_at: Option<Timestamp>,
+    ) -> Result<Option<String>, Fault> {
+        let object = self.object_in(answer);
+        let id = self.reader.resource.id_of(&object);
+        match matching::earlier(&object, self.duplicates, sent_at) {
+            _ if id.is_empty() => Ok(None),
+            None => Ok(Some(id)),
+            Some(Earlier::Returned) => Err(self.exists_already(&id, "")),
+            Some(Earlier::Overwritten) => {
+                let cause = "No list showed it yet, so the request has overwritten its values. ";
+                Err(self.exists_already(&id, cause))
+            }
+        }
+    }
+
+    fn listed_in(&self, answer: &Value, since: Option<Timestamp>) -> Vec<String> {
+        let objects = self.collection_in(answer).unwrap_or_default();
+        self.candidates(objects.items(), since)
+    }
+
+    fn left_by(&self, error: &ApiError) -> Option<String> {
+        Some(self.reader.resource.id_of(&error.data)).filter(|id| !id.is_empty())
+    }
+
+    async fn poll(
+        &self,
+        freshness: Option<Freshness>,
+        since: Timestamp,
+    ) -> Result<Seen<Vec<String>>, Fault> {
+        let freshness = freshness.unwrap_or_else(|| self.reader.fresh());
+        self.find(self.reader, freshness, since).await
+    }
+
+    async fn last_look(&self, since: Timestamp) -> Vec<String> {
+        let reader = self.reader.unstoppable(LAST_LOOK);
+        let seen = self.find(&reader, reader.fresh(), since).await;
+        seen.ok()
+            .and_then(|seen| seen.answer.ok())
+            .unwrap_or_default()
+    }
+}

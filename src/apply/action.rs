@@ -1,0 +1,76 @@
+//! Runs an action: one write that is never repeated, followed to its end.
+
+use tfplugin::{Diagnostics, Progress, Value};
+
+use super::{Change, Journal, answer, job, write};
+use crate::fault::Fault;
+use crate::planning::with_defaults;
+use crate::reading::Reader;
+use crate::values::{condition, merged, parent_id, without_unknowns};
+use crate::wait::{self, Waiter};
+
+pub async fn invoke(reader: Reader<'_>, config: &Value, progress: Progress<'_>) -> Diagnostics {
+    let wanted = without_unknowns(&with_defaults(reader.resource, config));
+    let mut change = Change::new(reader, "run", &Value::Null, config, wanted);
+    let mut waiter = change.waiter().reporting_to(progress);
+    let mut journal = Journal::new(&change, &[]);
+    journal.begin(change.resource.noun);
+    if let Err(fault) = Box::pin(act(&mut change, &mut waiter, &mut journal)).await {
+        journal.fail(fault, &change, &waiter);
+    }
+    journal.into_response(&change).diagnostics
+}
+
+async fn act(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    // Conditions and waits are about the parent, which the action works on.
+    let parent = read_parent(change).await?;
+    if let Some(parent) = &parent {
+        change.wanted = merged(&parent.wanted, &change.wanted);
+    }
+    let Some(step) = condition::first_step(change.resource.run, &change.wanted) else {
+        return Err(Fault::Because(
+            "The action does not apply to this object.".to_owned(),
+        ));
+    };
+    let earlier = match &step.follow {
+        Some(job) => job::ids_so_far(change, job).await?,
+        None => Vec::new(),
+    };
+    let answer = write::send(change, waiter, journal, step).await?;
+    let answer = answer.unwrap_or_default();
+    if answer.is_null() && !step.accept.is_empty() {
+        waiter.say("There was nothing to do.");
+        return Ok(());
+    }
+    waiter.say("The API has accepted the request.");
+    answer::keep(change, step, &answer)?;
+    if let Some(job) = &step.follow {
+        job::follow(change, waiter, job, &earlier, Some(&answer)).await?;
+    }
+    if let Some(parent) = parent.filter(|_| step.restarts) {
+        let mut waiter = waiter.for_other(parent.resource, parent.reader.limit());
+        wait::until_restarted(&mut waiter, &parent.subject(), |_| Vec::new()).await?;
+    }
+    Ok(())
+}
+
+/// The parent as it is, with the time limit of its own update.
+async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Fault> {
+    let id = parent_id(action.resource, &action.wanted);
+    let (Some(parent), Some(id)) = (&action.resource.parent, id) else {
+        return Ok(None);
+    };
+    let reader = action.reader.of(parent.resource);
+    let values = reader.by_id(&parent.resource.stub(&id)).await?;
+    Ok(Some(Change::new(
+        reader,
+        "update",
+        &Value::Null,
+        &Value::Null,
+        values,
+    )))
+}

@@ -1,0 +1,84 @@
+//! What one create, update, delete or action is to bring about.
+
+use tfplugin::Value;
+use tokio::time::Instant;
+
+use crate::reading::Reader;
+use crate::spec::{Attribute, ID, Resource, TIMEOUTS};
+use crate::values::inputs::Context;
+use crate::values::{duration, response, text};
+use crate::wait::{Subject, Waiter};
+
+pub struct Change<'a> {
+    pub resource: &'static Resource,
+    /// Reads until the operation's time limit.
+    pub reader: Reader<'a>,
+    /// The operation's key in `timeouts`.
+    pub operation: &'static str,
+    pub prior: &'a Value,
+    pub config: &'a Value,
+    /// The planned values, with the write-only ones and what steps have kept of answers.
+    pub wanted: Value,
+}
+
+impl<'a> Change<'a> {
+    /// Starts the operation's clock.
+    pub fn new(
+        mut reader: Reader<'a>,
+        operation: &'static str,
+        prior: &'a Value,
+        config: &'a Value,
+        wanted: Value,
+    ) -> Self {
+        let resource = reader.resource;
+        let stated = wanted.get(TIMEOUTS).get(operation).as_str();
+        let limit = stated.and_then(duration::parse);
+        reader.deadline =
+            Instant::now() + limit.unwrap_or_else(|| resource.default_timeout(operation));
+        Self {
+            resource,
+            reader,
+            operation,
+            prior,
+            config,
+            wanted,
+        }
+    }
+
+    pub fn waiter<'p>(&self) -> Waiter<'p> {
+        let tick = self.reader.session.reads.tick();
+        Waiter::new(self.resource, self.reader.limit(), tick)
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            reader: &self.reader,
+            values: &self.wanted,
+        }
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        Context::of(self.resource, &self.wanted).changing(self.prior, self.config)
+    }
+
+    pub fn is_create(&self) -> bool {
+        self.prior.is_null()
+    }
+
+    pub fn changes(&self, attribute: &Attribute) -> bool {
+        self.context().changes(attribute)
+    }
+
+    pub fn id(&self) -> String {
+        text(self.wanted.get(ID))
+    }
+
+    pub fn mention(&self) -> String {
+        self.resource.mention(&self.wanted)
+    }
+
+    /// An object of the API, as values.
+    pub fn shown(&self, object: &Value) -> Value {
+        response::from_object(self.resource, object, &self.wanted)
+    }
+}

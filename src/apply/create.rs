@@ -1,0 +1,219 @@
+//! Creates an object. Its id enters state the moment it is known, whatever fails next.
+
+use tfplugin::{Diagnostic, Value};
+
+use super::write::StepWrite;
+use super::{Change, Journal, answer, job, membership, update, write};
+use crate::adopt::{Adoption, Created, NaturalKey, PendingCreate, given_id};
+use crate::fault::Fault;
+use crate::planning::due_steps;
+use crate::private::Private;
+use crate::retry;
+use crate::session::Freshness;
+use crate::spec::{Adopt, Attribute, ID, Origin, Resend, Step};
+use crate::values::inputs::Context;
+use crate::values::{condition, is_zero, same, without_unknowns};
+use crate::wait::{self, Probe, Waiter};
+
+pub async fn create(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    choose_initial_values(change).await?;
+    // Identical creates share a natural key, so one that can adopt holds it only while it is sent.
+    let last_made = match change.resource.adopt {
+        Some(_) => None,
+        None => Some(
+            NaturalKey::of(change.context())
+                .lock(&change.reader)
+                .await?,
+        ),
+    };
+    let outcome = match condition::first_step(change.resource.create, &change.wanted) {
+        Some(step) => create_by_step(change, waiter, journal, step).await,
+        None => create_by_updating(change, waiter, journal).await,
+    };
+    // Even a create that failed has made its object, if that is in state.
+    if let Some(mut last_made) = last_made.filter(|_| !journal.state().is_null()) {
+        *last_made = Some(change.id());
+    }
+    outcome
+}
+
+async fn create_by_step(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+    step: &'static Step,
+) -> Result<(), Fault> {
+    prepare(change, waiter, journal).await?;
+    let answer = match (step.resend, &change.resource.adopt) {
+        (Resend::Adopt, Some(adopt)) => send_or_adopt(change, waiter, journal, step, adopt).await?,
+        _ => {
+            let answer = write::send(change, waiter, journal, step).await?;
+            change.wanted.set(ID, given_id(change.context()).into());
+            journal.enter(change);
+            answer
+        }
+    };
+    take_values_shown_once(change, journal, answer.as_ref().unwrap_or(&Value::Null))?;
+    if let Some(answer) = &answer {
+        // Without a GET of its own, only a list can show that the object exists: wait for one.
+        let object = answer::object(step, answer).filter(|_| change.resource.get.is_some());
+        waiter.note_object(&change.subject(), object.as_ref());
+        answer::keep(change, step, answer)?;
+    }
+    journal.begin(&format!("finish creating {}", change.mention()));
+    membership::set(change, waiter, journal, &change.wanted).await?;
+    if let Some(job) = &step.follow {
+        job::follow(change, waiter, job, &[], answer.as_ref()).await?;
+    }
+    wait::until_ready(waiter, &change.subject()).await?;
+    wait::until_present(waiter, &change.subject()).await?;
+    let remaining = remaining_steps(change, step, waiter.object(), journal.private());
+    update::converge(change, waiter, journal, &remaining).await
+}
+
+/// A setting has no create: writing it is what makes it exist.
+async fn create_by_updating(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    change.wanted.set(ID, given_id(change.context()).into());
+    let earlier = change.subject().poll(Freshness::Recent).await?;
+    if matches!(earlier.answer, Ok(Some(_))) {
+        journal.warn(Diagnostic::warning(
+            format!("Overwriting {}", change.mention()),
+            "It existed before this resource did, and destroying the resource will remove it.",
+        ));
+    }
+    let steps: Vec<_> = (change.resource.update.iter())
+        .filter(|step| condition::is_met(step.when, &change.wanted))
+        .collect();
+    update::converge(change, waiter, journal, &steps).await
+}
+
+/// Fills in the arguments that are chosen at creation.
+async fn choose_initial_values(change: &mut Change<'_>) -> Result<(), Fault> {
+    for attribute in change.resource.attributes {
+        let is_open = change.wanted.get(attribute.name).is_unknown()
+            && change.resource.takes_initial(attribute, &change.wanted);
+        if let Some(initial) = attribute.initial.as_ref().filter(|_| is_open) {
+            let choose = |context: Context| context.evaluate(initial);
+            let value = change.reader.require(change.context(), choose).await?;
+            change.wanted.set(attribute.name, value);
+        }
+    }
+    Ok(())
+}
+
+/// Runs the steps whose answers the create needs.
+async fn prepare(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    for step in change.resource.prepare {
+        if !condition::is_met(step.when, &change.wanted) {
+            continue;
+        }
+        let answer = write::send(change, waiter, journal, step).await?;
+        answer::keep(change, step, answer.as_ref().unwrap_or(&Value::Null))?;
+        if let Some(job) = &step.follow {
+            job::follow(change, waiter, job, &[], answer.as_ref()).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts the new object in state, and gives the create's answer unless that was lost.
+async fn send_or_adopt(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+    step: &'static Step,
+    adopt: &'static Adopt,
+) -> Result<Option<Value>, Fault> {
+    let pending = PendingCreate::begin(&change.reader, change.context(), step, adopt).await?;
+    let mut last_made = NaturalKey::of(change.context())
+        .lock(&change.reader)
+        .await?;
+    pending.refuse_duplicate(last_made.as_deref()).await?;
+    let write = StepWrite::new(change, journal, step);
+    let (id, created) = retry::send(write, Adoption::new(&pending), waiter).await?;
+    change.wanted.set(ID, id.as_str().into());
+    journal.enter(change);
+    *last_made = Some(id.clone());
+    match created {
+        Created::Named(answer) => {
+            // Without a GET of its own, nothing else could tell a lagging list from a deletion.
+            journal.set_unlisted_since(waiter.sent_at().filter(|_| change.resource.get.is_none()));
+            Ok(Some(answer))
+        }
+        Created::Listed(answer) => Ok(Some(answer)),
+        Created::HalfFinished(error) => Err(error.into()),
+        Created::Adopted(error) => {
+            let summary = format!("Adopted {} after an unclear answer", change.mention());
+            let detail = format!(
+                "{error}\nThe create had run all the same: the new {} {id} equals the request, and is now in state.",
+                change.resource.noun
+            );
+            journal.warn(Diagnostic::warning(summary, detail));
+            Ok(None)
+        }
+    }
+}
+
+/// Takes what only the create's answer gives, which is null after an adoption.
+fn take_values_shown_once(
+    change: &mut Change,
+    journal: &mut Journal,
+    answer: &Value,
+) -> Result<(), Fault> {
+    let attributes = change.resource.attributes.iter();
+    for attribute in attributes.filter(|one| matches!(one.origin, Origin::CreateAnswer)) {
+        let value = answer::shown_once(change, attribute, answer);
+        if value.is_null() && attribute.sensitive {
+            let (noun, name) = (change.resource.noun, attribute.name);
+            return Err(Fault::Because(format!(
+                "The {noun} was created, but the answer with its `{name}` was lost, and the API shows that only once."
+            )));
+        }
+        change.wanted.set(attribute.name, value);
+        journal.record(change, &[attribute.name]);
+    }
+    Ok(())
+}
+
+/// The update steps for the arguments that the create could not take.
+fn remaining_steps(
+    change: &Change,
+    create: &Step,
+    object: Option<&Value>,
+    private: &Private,
+) -> Vec<&'static Step> {
+    let (resource, covered) = (change.resource, change.resource.covered_by(create));
+    let shown = change.shown(object.unwrap_or(&Value::Null));
+    let is_applied = |attribute: &Attribute| {
+        let (name, wanted) = (attribute.name, change.wanted.get(attribute.name));
+        match attribute.origin {
+            _ if covered.contains(&name) || wanted.is_unknown() => true,
+            Origin::Object => same(
+                attribute,
+                wanted,
+                shown.get(name),
+                Context::of(resource, &shown),
+            ),
+            _ => is_zero(wanted),
+        }
+    };
+    let wanted = without_unknowns(&change.wanted);
+    let mut present = wanted.clone();
+    for attribute in resource.attributes.iter().filter(|one| !is_applied(one)) {
+        present.set(attribute.name, Value::Unknown);
+    }
+    let context = Context::of(resource, &wanted).changing(&present, change.config);
+    due_steps(context, private)
+}

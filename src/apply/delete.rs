@@ -1,0 +1,69 @@
+//! Deletes an object. It leaves state only once the API has said that it is gone.
+
+use tfplugin::Value;
+
+use super::write::StepWrite;
+use super::{Change, Journal, answer, membership};
+use crate::adopt::NaturalKey;
+use crate::fault::Fault;
+use crate::planning::protection;
+use crate::retry::{self, UnlessGone};
+use crate::spec::Duplicates;
+use crate::wait::{self, Waiter};
+
+pub async fn delete(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    if let Some(refusal) = protection::refusal_at_apply(change.resource, change.prior) {
+        return Err(refusal.into());
+    }
+    let last_made = match change.resource.adopt.as_ref().map(|adopt| adopt.duplicates) {
+        Some(Duplicates::Possible) => None,
+        _ => Some(
+            NaturalKey::of(change.context())
+                .lock(&change.reader)
+                .await?,
+        ),
+    };
+    if last_made.as_deref() == Some(&Some(change.id())) {
+        tracing::info!("keeping {}: this apply has made it anew", change.mention());
+    } else {
+        tear_down(change, waiter, journal).await?;
+        membership::set(change, waiter, journal, &Value::Null).await?;
+    }
+    journal.set_state(Value::Null);
+    Ok(())
+}
+
+async fn tear_down(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    let (resource, session) = (change.resource, change.reader.session);
+    let absence = session.may_trust_absence(journal.private());
+    let takes_time = resource
+        .status
+        .as_ref()
+        .is_some_and(|words| words.gone.is_some());
+    // A second DELETE would restart the teardown.
+    let is_under_way =
+        takes_time && wait::is_gone_or_going(waiter, &change.subject(), &absence).await?;
+    if !is_under_way {
+        for step in resource.delete {
+            let write = StepWrite::new(change, journal, step);
+            let policy = UnlessGone::new(resource, change.subject(), absence.clone());
+            if let Some(answer) = retry::send(write, policy, waiter).await? {
+                answer::keep(change, step, &answer)?;
+            }
+        }
+    }
+    session.note_deleted(resource, &change.id());
+    if takes_time && (!is_under_way || waiter.object().is_some()) {
+        wait::until_gone(waiter, &change.subject()).await?;
+        NaturalKey::of(change.context()).note_vacated(session);
+    }
+    Ok(())
+}

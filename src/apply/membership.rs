@@ -1,0 +1,111 @@
+//! Adds an object to the lists of others, and takes it out again.
+
+use tfplugin::Value;
+
+use super::{Change, Journal, write};
+use crate::api::{Parameters, Request};
+use crate::fault::Fault;
+use crate::reading::Reader;
+use crate::retry::{self, Freely, Write};
+use crate::spec::{Joins, Origin};
+use crate::values::inputs::Context;
+use crate::values::{request, text, walk};
+use crate::wait::Waiter;
+
+/// Goes from the prior memberships to those in `wanted`. Null leaves every list.
+pub async fn set(
+    change: &Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+    wanted: &Value,
+) -> Result<(), Fault> {
+    for attribute in change.resource.attributes {
+        let (name, Origin::Joins(joins)) = (attribute.name, &attribute.origin) else {
+            continue;
+        };
+        let (had, wants) = (change.prior.get(name).items(), wanted.get(name).items());
+        let mut edits = Vec::new();
+        edits.extend(wants.iter().filter(|id| !had.contains(id)));
+        edits.extend(had.iter().filter(|id| !wants.contains(id)));
+        for id in edits {
+            let is_joining = wants.contains(id);
+            set_one(change, waiter, joins, &text(id), is_joining).await?;
+            let members = edited(journal.state().get(name).items(), id, is_joining);
+            journal.set(name, members);
+        }
+    }
+    Ok(())
+}
+
+async fn set_one(
+    change: &Change<'_>,
+    waiter: &mut Waiter<'_>,
+    joins: &'static Joins,
+    id: &str,
+    is_joining: bool,
+) -> Result<(), Fault> {
+    let own_entry = |context: Context| context.derive(&joins.entry);
+    let entry = change.reader.require(change.context(), own_entry).await?;
+    let (reader, stub) = (change.reader.of(joins.resource), joins.resource.stub(id));
+    let address = |context: Context| request::parameters(&joins.write, context);
+    let parameters = reader
+        .require(Context::of(joins.resource, &stub), address)
+        .await?;
+    let _turn = write::turn_of(&reader, joins.resource, id).await?;
+    let edit = ListEdit {
+        reader,
+        joins,
+        id,
+        parameters,
+        entry,
+        is_joining,
+    };
+    retry::send(edit, Freely::backing_off(), waiter)
+        .await
+        .map(drop)
+}
+
+/// One attempt reads the other object's list first, so nothing is sent that has already landed.
+struct ListEdit<'a> {
+    reader: Reader<'a>,
+    joins: &'static Joins,
+    id: &'a str,
+    parameters: Parameters,
+    entry: Value,
+    is_joining: bool,
+}
+
+impl Write for ListEdit<'_> {
+    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Value, Fault> {
+        let (joins, id) = (self.joins, self.id);
+        let list = match self.reader.peek(&joins.resource.stub(id)).await? {
+            Some(object) => entries_in(joins, &object),
+            None if self.is_joining => {
+                let noun = joins.resource.noun;
+                return Err(Fault::Because(format!(
+                    "There is no {noun} with the id {id}."
+                )));
+            }
+            None => return Ok(Value::Null),
+        };
+        if list.contains(&self.entry) == self.is_joining {
+            return Ok(Value::Null);
+        }
+        let entries = edited(&list, &self.entry, self.is_joining);
+        let request = Request {
+            parameters: self.parameters.clone(),
+            body: [(joins.field, entries)].into_iter().collect(),
+        };
+        write::call(&self.reader, waiter, joins.write.operation, &request).await
+    }
+}
+
+fn entries_in(joins: &Joins, object: &Value) -> Vec<Value> {
+    walk(object, joins.field).items().to_vec()
+}
+
+/// The list with or without an entry.
+fn edited(list: &[Value], entry: &Value, has_it: bool) -> Value {
+    let others = list.iter().filter(|other| *other != entry);
+    others.chain(has_it.then_some(entry)).cloned().collect()
+}

@@ -1,0 +1,74 @@
+//! Waits out the refusals that pass with time. This holds for every step, whatever its policy
+//! for unclear answers, since a refused write did nothing.
+
+use std::time::Duration;
+
+use http::StatusCode;
+use tfplugin::Value;
+
+use super::{Next, Policy};
+use crate::api::{ApiError, ErrorKind};
+use crate::fault::Fault;
+use crate::spec::{Repeat, Step};
+use crate::wait::{Backoff, Waiter};
+
+/// The API has no error codes, so these phrases are what marks a refusal as passing.
+const PASSING: [&str; 3] = [
+    "try again in a moment",
+    "not ready yet",
+    "still being created",
+];
+
+pub struct WaitOut<'a> {
+    step: &'a Step,
+    backoff: Backoff,
+}
+
+impl<'a> WaitOut<'a> {
+    pub fn new(step: &'a Step) -> Self {
+        Self {
+            step,
+            backoff: Backoff::default(),
+        }
+    }
+}
+
+impl Policy for WaitOut<'_> {
+    /// The answer, which is null if the API says that the work is already done.
+    type Outcome = Value;
+
+    async fn judge(
+        &mut self,
+        answer: Result<Value, Fault>,
+        waiter: &mut Waiter<'_>,
+    ) -> Result<Next<Value>, Fault> {
+        let (step, Err(Fault::Api(error))) = (self.step, &answer) else {
+            return answer.map(Next::Done);
+        };
+        if !error.may_have_run() && error.says(step.accept) {
+            return Ok(Next::Done(Value::Null));
+        }
+        let pause = match &step.repeat {
+            Some(repeat) if !is_final(error, repeat) => Duration::from_secs(repeat.seconds),
+            _ if is_passing(error, step.wait_out) => self.backoff.next(),
+            _ => return answer.map(Next::Done),
+        };
+        let operation = step.endpoint.operation.id;
+        tracing::info!("waiting to send {operation} again: {error}");
+        waiter.note_refusal(error.clone());
+        Ok(Next::SendAfter(pause))
+    }
+}
+
+fn is_passing(error: &ApiError, further: &[&str]) -> bool {
+    error.is_objection()
+        && (error.status == Some(StatusCode::CONFLICT)
+            || error.says(&PASSING)
+            || error.says(further))
+}
+
+fn is_final(error: &ApiError, repeat: &Repeat) -> bool {
+    let is_refused_for_good =
+        matches!(error.kind, ErrorKind::NotFound | ErrorKind::Refused) && !error.is_objection();
+    is_refused_for_good || error.says(repeat.unless)
+}

@@ -1,0 +1,146 @@
+//! The policies for an unclear answer, after which a write may or may not have run.
+
+use std::time::Duration;
+
+use tfplugin::Value;
+
+use super::{Attempts, Next, Policy};
+use crate::api::{ApiError, ErrorKind};
+use crate::fault::Fault;
+use crate::wait::{Backoff, Waiter};
+
+/// What the gateway gave up on may still be running.
+const PAUSE: Duration = Duration::from_secs(1);
+
+/// For a write that starts work: a second one could start it twice.
+pub struct Never;
+
+impl Policy for Never {
+    type Outcome = Value;
+
+    async fn judge(
+        &mut self,
+        answer: Result<Value, Fault>,
+        _: &mut Waiter<'_>,
+    ) -> Result<Next<Value>, Fault> {
+        match answer {
+            Err(Fault::Api(error)) if error.may_have_run() => Err(Fault::Because(format!(
+                "{error}\nThe request may have run, so it was not sent again. Look in the dashboard before you repeat it."
+            ))),
+            other => other.map(Next::Done),
+        }
+    }
+}
+
+/// For a write that does no harm when it runs twice.
+#[derive(Default)]
+pub struct Freely {
+    attempts: Attempts,
+    backoff: Option<Backoff>,
+}
+
+impl Freely {
+    /// With growing pauses, for attempts that each cost a read too.
+    pub fn backing_off() -> Self {
+        Self {
+            backoff: Some(Backoff::default()),
+            ..Self::default()
+        }
+    }
+}
+
+impl Policy for Freely {
+    type Outcome = Value;
+
+    async fn judge(
+        &mut self,
+        answer: Result<Value, Fault>,
+        _: &mut Waiter<'_>,
+    ) -> Result<Next<Value>, Fault> {
+        match answer {
+            Err(Fault::Api(error))
+                if error.may_have_run() && self.attempts.try_again_after(&error) =>
+            {
+                let pause = self.backoff.as_mut().map_or(PAUSE, Backoff::next);
+                Ok(Next::SendAfter(pause))
+            }
+            other => other.map(Next::Done),
+        }
+    }
+}
+
+/// For bytes put in storage, whose verdict is the answer. A second upload of the same bytes leaves
+/// the same object, so only a refusal is final.
+#[derive(Default)]
+pub struct Reupload {
+    attempts: Attempts,
+    backoff: Backoff,
+}
+
+impl Policy<Result<(), ApiError>> for Reupload {
+    type Outcome = ();
+
+    async fn judge(
+        &mut self,
+        answer: Result<Result<(), ApiError>, Fault>,
+        _: &mut Waiter<'_>,
+    ) -> Result<Next<()>, Fault> {
+        match answer? {
+            Ok(()) => Ok(Next::Done(())),
+            Err(error)
+                if error.kind != ErrorKind::Refused && self.attempts.try_again_after(&error) =>
+            {
+                Ok(Next::SendAfter(self.backoff.next()))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Finds out what a write did.
+pub trait ReadBack {
+    async fn has_landed(&self, waiter: &Waiter<'_>) -> Result<bool, Fault>;
+}
+
+/// Reads back, and sends again only if the write did not land.
+pub struct UnlessLanded<R> {
+    read_back: R,
+    attempts: Attempts,
+}
+
+impl<R> UnlessLanded<R> {
+    pub fn new(read_back: R) -> Self {
+        Self {
+            read_back,
+            attempts: Attempts::default(),
+        }
+    }
+}
+
+impl<R: ReadBack> Policy for UnlessLanded<R> {
+    /// The answer, unless that was lost.
+    type Outcome = Option<Value>;
+
+    async fn judge(
+        &mut self,
+        answer: Result<Value, Fault>,
+        waiter: &mut Waiter<'_>,
+    ) -> Result<Next<Option<Value>>, Fault> {
+        let error = match answer {
+            // A refusal of a repeat may only mean that the first attempt landed late.
+            Err(Fault::Api(error)) if error.may_have_run() || self.attempts.is_repeat() => error,
+            other => return other.map(Some).map(Next::Done),
+        };
+        match self.read_back.has_landed(waiter).await {
+            Ok(true) => Ok(Next::Done(None)),
+            Ok(false) if error.may_have_run() && self.attempts.try_again_after(&error) => {
+                Ok(Next::SendNow)
+            }
+            Ok(false) => Err(error.into()),
+            Err(fault) => Err(Fault::Because(format!(
+                "{error}\nThe change may have been made, and reading it back failed: {}\nThe next plan shows what is left to do.",
+                fault.detail()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Waits for an object's status.
+
+use std::time::Duration;
+
+use tfplugin::Value;
+
+use super::object::Watch;
+use super::{GRACE, Probe, Waiter, status_of};
+use crate::fault::Fault;
+use crate::spec::Resource;
+
+pub async fn until_status(
+    waiter: &mut Waiter<'_>,
+    probe: &impl Probe,
+    wanted: &str,
+) -> Result<(), Fault> {
+    until_status_and(waiter, probe, wanted, |_, _| Ok(true)).await
+}
+
+/// Needs no poll if the last answer already showed the object ready.
+pub async fn until_ready(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(), Fault> {
+    let ready = ready_word(waiter.resource);
+    if waiter.object().map(status_of) == Some(ready) {
+        return Ok(());
+    }
+    until_status(waiter, probe, ready).await
+}
+
+/// Waits until the object is ready and shows the change, seen together: just after the write it
+/// may still be ready from before, and a failed change ends ready too. `differing` names the
+/// arguments that an object does not show yet.
+pub async fn until_restarted(
+    waiter: &mut Waiter<'_>,
+    probe: &impl Probe,
+    differing: impl Fn(&Value) -> Vec<&'static str>,
+) -> Result<(), Fault> {
+    let ready = ready_word(waiter.resource);
+    let (mut has_restarted, mut polls) = (false, 0);
+    let is_done = |object: &Value, elapsed| {
+        let is_ready = status_of(object) == ready;
+        (has_restarted, polls) = (has_restarted || !is_ready, polls + 1);
+        let differing = differing(object);
+        if is_ready && !differing.is_empty() && (has_restarted || elapsed > GRACE * 2) {
+            let names = differing.join("`, `");
+            return Err(Fault::Because(format!(
+                "The change failed: it is {ready} again with its former `{names}`. Try again later."
+            )));
+        }
+        Ok(differing.is_empty() && (has_restarted || polls > 1))
+    };
+    until_status_and(waiter, probe, ready, is_done).await
+}
+
+/// Waits until no other change is under way, since the API does not refuse a second one.
+pub async fn until_settled(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(), Fault> {
+    let mut watch = Watch::new(waiter);
+    watch.has_seen_it = true;
+    while !is_settled(waiter.resource, &watch.next_present(waiter, probe).await?) {}
+    Ok(())
+}
+
+/// Waits for a status, and for `is_done` to hold of the object and the time waited.
+async fn until_status_and(
+    waiter: &mut Waiter<'_>,
+    probe: &impl Probe,
+    wanted: &str,
+    mut is_done: impl FnMut(&Value, Duration) -> Result<bool, Fault>,
+) -> Result<(), Fault> {
+    let Some(words) = &waiter.resource.status else {
+        return Ok(());
+    };
+    // A status that was already Failed before the write may only be lagging.
+    let mut failure_is_old = waiter.last_status() == Some(words.failed);
+    let mut watch = Watch::new(waiter);
+    loop {
+        let object = watch.next_present(waiter, probe).await?;
+        let (seen, elapsed) = (status_of(&object), watch.schedule.elapsed());
+        failure_is_old &= seen == words.failed && elapsed < GRACE;
+        if is_done(&object, elapsed)? && seen == wanted {
+            return Ok(());
+        }
+        if seen == words.deleting || seen == words.failed && !failure_is_old {
+            return Err(Fault::Because(format!(
+                "It is {seen}, expected {wanted}. The dashboard may show why."
+            )));
+        }
+    }
+}
+
+pub(super) fn is_settled(resource: &Resource, object: &Value) -> bool {
+    let paused = resource.pause.as_ref().map(|pause| pause.paused);
+    let seen = status_of(object);
+    resource.status.as_ref().is_none_or(|words| {
+        [words.ready, words.failed, words.deleting].contains(&seen) || paused == Some(seen)
+    })
+}
+
+fn ready_word(resource: &Resource) -> &'static str {
+    resource.status.as_ref().map_or("", |words| words.ready)
+}
