@@ -4,6 +4,9 @@
 pub mod client {
     include!("client.rs");
 }
+pub mod conventions {
+    include!("conventions.rs");
+}
 pub mod operations {
     include!("operations.rs");
 }

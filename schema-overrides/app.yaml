@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: app
 description: A web app or a cron job, from a container image or a git repository. An apply follows the build that it starts to its end.
-id: hashed_id
 known_as: [name, label]
 holds: its builds, images, variables and routes
 kinds:
@@ -49,8 +48,7 @@ jobs:
     reason: message
     log: getBuildLog
     retry: retryBuild
-status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
-pause: { pause: pauseApp, resume: resumeApp, pausing: Pausing, paused: Paused }
+pause: { pause: pauseApp, resume: resumeApp }
 timeouts: { create: 45, update: 45, delete: 20 }
 send:
   tag: image_tag
@@ -59,14 +57,14 @@ send:
   branch: git_branch
   provider: git_provider
   installation_id: git_connection_id
-  project_id: { look_up: [git_repository, listGitRepositories.repos.full_name, listGitRepositories.repos.id] }
+  project_id: { look_up: { key: git_repository, keys: listGitRepositories.repos.full_name, values: listGitRepositories.repos.id } }
 wait_out: ["This app is building,", This app is already building, This app is already deploying]
 invalidates: [listTargets]
 ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, git_connected, dockerfile_args]
 checks:
   - either: [image, git_repository]
   - either: [port, schedule]
-  - untagged_image: [image]
+  - untagged_image
   - valid_variables: [env, secret_env, secret_env_wo]
   - valid_variables: [build_env, secret_build_env, secret_build_env_wo]
   - valid_variables: [build_args, secret_build_args, secret_build_args_wo]
@@ -112,7 +110,7 @@ attributes:
   trusted_by:
     type: set
     description: Ids of databases whose trusted sources the app joins before its first start. Each lists `app-name:<name>` in its `trusted_sources`.
-    joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: { trusted_app: [id, name] } }
+    joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }
   version: { changes_with: ["*"] }
   image_ref: { changes_with: ["*"] }
   builder: { changes_with: ["*"] }

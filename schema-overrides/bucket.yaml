@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: bucket
 description: An S3-compatible bucket, which can serve a static website.
-id: hashed_id
 known_as: [name]
 holds: every object in it and all their versions
 create: createBucket
@@ -15,12 +14,11 @@ update:
   - { operation: setBucketVersioning, send: { enabled: versioning } }
   - setBucketCors
 delete: deleteBucket
-status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
 timeouts: { create: 20, delete: 20 }
 invalidates: [listBucketKeys, listTargets]
 ignore: [policy, size_bytes, size_sampled_at]
 checks:
-  - requires: [website, public]
+  - requires: { feature: website, prerequisite: public }
   - offered: [region, listBucketRegions.code]
   - dropped_by_omission: [website]
   - dropped_by_omission: [cors_rule]

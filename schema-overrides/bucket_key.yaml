@@ -1,14 +1,12 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: bucket_key
 description: An S3 access key for some or all buckets.
-id: hashed_id
 known_as: [label, access_key]
 create: { operation: createBucketKey, object: key }
 adopt: { by: [label] }
 read: { list: listBucketKeys }
 update: updateBucketKey
 delete: deleteBucketKey
-status: { ready: Ready, failed: Failed, deleting: Terminating }
 checks:
   - scope: [all_buckets, buckets]
 attributes:

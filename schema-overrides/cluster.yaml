@@ -1,15 +1,13 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: cluster
 description: A Kubernetes cluster. Its name and version are fixed; it can be paused and resumed.
-id: hashed_id
 known_as: [name, label]
 holds: its workloads, volumes and load balancers
 create: createCluster
 adopt: { by: [name] }
 read: { list: listClusters, get: getClusterStatus }
 delete: deleteCluster
-status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
-pause: { pause: pauseCluster, resume: resumeCluster, pausing: Pausing, paused: Paused }
+pause: { pause: pauseCluster, resume: resumeCluster }
 timeouts: { create: 20, update: 20, delete: 20 }
 checks:
   - offered: [version, getOptions.cluster_versions]

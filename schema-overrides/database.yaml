@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: database
 description: A managed PostgreSQL, MySQL, MongoDB or Redis database.
-id: hashed_id
 known_as: [name, label]
 holds: all its data and all its backups
 create:
@@ -23,16 +22,15 @@ update:
   - { operation: setDatabaseSsl, restarts: true }
   - { operation: resizeDatabase, restarts: true, wait_out: [must be running] }
 delete: deleteDatabase
-status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
-pause: { pause: pauseDatabase, resume: resumeDatabase, pausing: Pausing, paused: Paused }
+pause: { pause: pauseDatabase, resume: resumeDatabase }
 timeouts: { create: 20, update: 20, delete: 20 }
 checks:
   - offered: [plan, getOptions.database_plans]
-  - offered_version: [version, engine, getOptions.database_engines]
+  - offered_version: { engines: getOptions.database_engines }
   - valid_trusted_sources: [trusted_sources]
   - opens_to_everyone: [trusted_sources]
-  - open_without_tls: [trusted_sources, ssl, engine]
-  - copies_source: [restore_from.database_id, listDatabases, name, engine, version, user, plan, getOptions.database_plans]
+  - open_without_tls: { sources: trusted_sources }
+  - copies_source: { source: restore_from.database_id, databases: listDatabases, plans: getOptions.database_plans }
 attributes:
   name: database_name
   engine:
@@ -41,7 +39,7 @@ attributes:
     convert: { lowercase_of: [getOptions.database_engines.service] }
   version:
     field: database_version
-    initial: { newest_version: [engine, getOptions.database_engines] }
+    initial: { newest_version: { engines: getOptions.database_engines } }
     note: The engine's newest version if unset.
   user:
     field: database_user
@@ -52,16 +50,16 @@ attributes:
     description: The size, one of `database_plans` of the `cloider_options` data source. A larger plan restarts the database. **A smaller plan replaces it.**
     convert: { lowercase_of: [getOptions.database_plans] }
     initial: hobby
-    replace: { lower: [plan, getOptions.database_plans] }
+    replace: { lower: { value: plan, ranking: getOptions.database_plans } }
   label: database_label
   ssl:
-    initial: { tls_by_default: [engine, getOptions.database_engines] }
+    initial: { tls_by_default: { engines: getOptions.database_engines } }
     note: If unset, a new database has it on, unless it is Redis.
   trusted_sources:
     type: set
     description: Who may connect. Each is `*` (everyone, on its own), an IPv4 CIDR, `cluster:<id>`, `app:<id>`, or `app-name:<name>` for an app that lists this database in its `trusted_by`.
     default: ["*"]
-    convert: { trusted_sources: [trusted_sources, listClusters, listApps, getDatabase.trusted_sources] }
+    convert: { trusted_sources: { own: trusted_sources, clusters: listClusters, apps: listApps, present: getDatabase.trusted_sources } }
     compare: same_trusted_sources
   restore_from:
     description: Makes the database a copy of another one. `name` and `engine` must be the source's, and the password is copied.
@@ -76,9 +74,9 @@ attributes:
     type: string
     sensitive: true
     description: The connection URI on the public host, password included.
-    derive: { connection_uri: [engine, user, password, host, port, name, ssl] }
+    derive: connection_uri
   private_uri:
     type: string
     sensitive: true
     description: The connection URI for apps and clusters, password included.
-    derive: { connection_uri: [engine, user, password, private_host, port, name, ssl] }
+    derive: { connection_uri: { host: private_host } }

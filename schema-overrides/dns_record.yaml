@@ -10,11 +10,11 @@ read: { list: listDnsRecords, get: getDnsRecord }
 update: updateDnsRecord
 delete: deleteDnsRecord
 send: { internal: null }
-platform: { owns: { default_apex: [type, name, values] } }
+platform: { owns: { default_apex: { record_type: type } } }
 ignore: [internal]
 checks:
-  - relative_name: [name, domain]
-  - valid_dns_values: [values, type]
+  - relative_name
+  - valid_dns_values: { record_type: type }
 attributes:
   domain: { field: domain_name, convert: host_name, compare: same_host }
   type: record_type

@@ -6,7 +6,7 @@ known_as: [name]
 holds: all its DNS records and targets, whoever made them
 create:
   operation: createDomain
-  send: { domain_type: { domain_type: [name, getOptions.subdomain_roots] } }
+  send: { domain_type: { domain_type: { roots: getOptions.subdomain_roots } } }
 adopt: { by: [name], duplicates: returned }
 read: { list: listDomains, get: getDomain }
 delete: deleteDomain

@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: registry
 description: A project in the container registry.
-id: hashed_id
 known_as: [name]
 holds: every image in it and its rules
 create: createRegistryProject
@@ -9,7 +8,6 @@ adopt: { by: [name], duplicates: refused }
 read: { list: listRegistryProjects, get: getRegistryProject }
 update: [setRegistrySettings, setImmutableTags]
 delete: deleteRegistryProject
-status: { ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }
 timeouts: { create: 20, delete: 20 }
 invalidates: [listRegistryTokens]
 platform:

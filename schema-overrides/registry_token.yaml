@@ -1,21 +1,19 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: registry_token
 description: A login for some or all registry projects. The account needs at least one ready project.
-id: hashed_id
 known_as: [label]
 create: { operation: createRegistryToken, object: token }
 adopt: { by: [label] }
 read: { list: listRegistryTokens }
 update: updateRegistryToken
 delete: deleteRegistryToken
-status: { ready: Ready, failed: Failed, deleting: Terminating }
 checks:
   - scope: [all_projects, projects]
-  - expires_soon: [expires_at]
+  - expires_soon
   - loses_expiry: [expires_in_days]
 attributes:
   all_projects: { default: false }
   projects: { type: set, mode: optional, null_unless: { all_projects: false } }
   read_only: { default: false }
-  expires_in_days: { default: 0, derive: { days_between: [created_at, expires_at] } }
+  expires_in_days: { default: 0, derive: { days_between: { start: created_at, end: expires_at } } }
   secret: { once: createRegistryToken }

@@ -2,7 +2,6 @@
 resource: target
 description: Routes a path of a verified domain to a cluster's Service, an app, a bucket's website or a load balancer.
 parent: { resource: domain, attribute: domain }
-id: hashed_id
 known_as: [path]
 create: createTarget
 adopt: { by: [path], duplicates: refused }
@@ -17,15 +16,15 @@ kinds:
     LoadBalancer: { needs: [loadbalancer, cluster_id], allows: [loadbalancer_ip] }
     Cluster: { needs: [cluster_id, namespace, service, port], allows: [protocol] }
 send:
-  cluster_name: { look_up: [cluster_id, listClusters.hashed_id, listClusters.cluster_name] }
-  protocol: { only_with: [protocol, service] }
+  cluster_name: { look_up: { key: cluster_id, keys: listClusters.hashed_id, values: listClusters.cluster_name } }
+  protocol: { only_with: { value: protocol, companion: service } }
 wait_out: [has no IP yet]
 invalidates: [listDnsRecords]
 ignore: [app_name, app_label, bucket_name, cluster_name]
 checks:
-  - root_only_with: [path, target_path, bucket_id]
-  - root_only_with: [path, target_path, loadbalancer]
-  - tcp_unless: [protocol, service]
+  - root_only_with: { destination: bucket_id }
+  - root_only_with: { destination: loadbalancer }
+  - tcp_unless
 attributes:
   domain: { field: domain_name, convert: host_name, compare: same_host, replace: true }
   path: { default: /, compare: same_path }

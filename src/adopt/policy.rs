@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
+use crate::generated::conventions::TAKEN;
 use crate::retry::{Attempts, Next, Policy};
 use crate::session::Freshness;
 use crate::spec::Duplicates;
@@ -20,15 +21,6 @@ const SEARCH: Duration = Duration::from_secs(20);
 
 /// The API may take three minutes over a create that the gateway gave up on.
 const SEARCH_WHEN_TAKEN: Duration = Duration::from_mins(4);
-
-/// Phrases of a refusal that our own first attempt may have caused.
-const TAKEN: [&str; 5] = [
-    "already",
-    "taken",
-    "coexist",
-    "takes the whole domain",
-    "more than one",
-];
 
 /// The object that a create asks for.
 pub struct Sought {
@@ -259,5 +251,5 @@ impl<'a, S: Search> Adoption<'a, S> {
 }
 
 fn is_taken(fault: &Fault) -> bool {
-    fault.api().is_some_and(|error| error.says(&TAKEN))
+    fault.api().is_some_and(|error| error.says(TAKEN))
 }

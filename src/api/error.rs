@@ -5,6 +5,7 @@ use std::fmt;
 use http::StatusCode;
 use tfplugin::Value;
 
+use crate::generated::conventions::READ_ONLY;
 use crate::redact;
 use crate::transport::{Failure, FailureKind};
 
@@ -112,7 +113,7 @@ impl ApiError {
     fn remedy(&self) -> Option<&'static str> {
         match self.status? {
             StatusCode::UNAUTHORIZED => Some("Check that the API token has not been revoked."),
-            StatusCode::FORBIDDEN if self.says(&["read only", "read-only"]) => {
+            StatusCode::FORBIDDEN if self.says(READ_ONLY) => {
                 Some("A Read token can plan; applying needs a Read & Write token.")
             }
             StatusCode::NOT_FOUND if self.kind != ErrorKind::NotFound => {

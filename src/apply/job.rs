@@ -4,13 +4,11 @@ use tfplugin::Value;
 
 use super::{Change, Journal, answer, write};
 use crate::fault::Fault;
+use crate::generated::conventions::SAVED;
 use crate::session::{Freshness, Pages};
 use crate::spec::{Job, Step};
 use crate::values::{response, text, walk};
 use crate::wait::{self, JobEnd, JobProbe, JobState, Seen, Waiter};
-
-/// Marks a refusal which says that the values were stored, and only the job did not start.
-const SAVED: [&str; 1] = ["saved"];
 
 const LOG_LINES: usize = 30;
 const LOG_LINE_LENGTH: usize = 400;
@@ -30,7 +28,7 @@ pub async fn send_and_follow(
     let is_second_try = changed.iter().any(|name| unfinished.contains(*name));
     journal.hold_back(change, &changed);
     let sent = write::send(change, waiter, journal, step).await;
-    if matches!(&sent, Err(Fault::Api(error)) if error.is_objection() && !error.says(&SAVED)) {
+    if matches!(&sent, Err(Fault::Api(error)) if error.is_objection() && !error.says(SAVED)) {
         journal.set_unfinished(unfinished);
     }
     let answer = sent?;

@@ -4,6 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tfplugin::Value;
 
 use super::choices::{position, refuse_unless_among};
+use crate::generated::conventions::PAUSED;
 use crate::values::inputs::{Input, Outcome, Verdict};
 use crate::values::{response, text};
 
@@ -164,7 +165,7 @@ pub fn copies_source(
             return plan.error("Invalid Attribute Combination", detail);
         }
     }
-    if response::status(original) == "Paused" {
+    if response::status(original) == PAUSED {
         return source.warning(
             "The database to restore is paused",
             "The restore will fail unless it is running by then.",

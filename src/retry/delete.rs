@@ -5,10 +5,9 @@ use tfplugin::Value;
 use super::{Attempts, Next, Policy};
 use crate::api::ApiError;
 use crate::fault::Fault;
+use crate::generated::conventions::ALREADY_DELETING;
 use crate::spec::Resource;
 use crate::wait::{self, Backoff, Probe, Waiter};
-
-const ALREADY_DELETING: [&str; 1] = ["already being deleted"];
 
 pub struct UnlessGone<P> {
     probe: P,
@@ -62,7 +61,7 @@ impl<P: Probe> Policy for UnlessGone<P> {
             Err(fault) if fault.is_not_found() => {
                 return self.absence.clone().map(|()| Next::Done(None));
             }
-            Err(Fault::Api(error)) if error.says(&ALREADY_DELETING) => return Ok(Next::Done(None)),
+            Err(Fault::Api(error)) if error.says(ALREADY_DELETING) => return Ok(Next::Done(None)),
             Err(Fault::Api(error)) if error.may_have_run() || error.is_objection() => error,
             other => return other.map(Some).map(Next::Done),
         };

@@ -9,15 +9,9 @@ use tfplugin::Value;
 use super::{Next, Policy};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
+use crate::generated::conventions::PASSING;
 use crate::spec::{Repeat, Step};
 use crate::wait::{Backoff, Waiter};
-
-/// The API has no error codes, so these phrases are what marks a refusal as passing.
-const PASSING: [&str; 3] = [
-    "try again in a moment",
-    "not ready yet",
-    "still being created",
-];
 
 pub struct WaitOut<'a> {
     step: &'a Step,
@@ -63,7 +57,7 @@ impl Policy for WaitOut<'_> {
 fn is_passing(error: &ApiError, further: &[&str]) -> bool {
     error.is_objection()
         && (error.status == Some(StatusCode::CONFLICT)
-            || error.says(&PASSING)
+            || error.says(PASSING)
             || error.says(further))
 }
 

@@ -1,7 +1,7 @@
 //! No build may break the configurations or the state of an earlier release.
 //!
-//! Each folder in `tests/fixtures/releases/` holds a release's schema, and the state and the
-//! sandbox account that it made from its examples. To record the version in `Cargo.toml`:
+//! Each folder in `tests/fixtures/releases/` holds a release's schema and overrides, and the state
+//! and the sandbox account that it made from its examples. To record the version in `Cargo.toml`:
 //!
 //! ```shell
 //! CLOIDER_RECORD_RELEASE=1 cargo test --test suite released
@@ -25,6 +25,7 @@ use serde_json::{Value, json};
 use crate::e2e::examples;
 
 const RECORD_VARIABLE: &str = "CLOIDER_RECORD_RELEASE";
+const OVERRIDES: &str = "schema-overrides";
 const SCHEMA: &str = "schema.txt";
 const CONFIGURATION: &str = "main.tf";
 const STATE: &str = "state.json";
@@ -163,6 +164,19 @@ fn record(release: &Path) {
         (ACCOUNT, read(&project.dir().join(ACCOUNT))),
     ] {
         fs::write(release.join(name), text).expect("the release's folder is writable");
+    }
+    copy_folder(&harness::root().join(OVERRIDES), &release.join(OVERRIDES));
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).expect("the release's folder is writable");
+    for entry in fs::read_dir(from).expect("a folder").flatten() {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_folder(&from, &to);
+        } else {
+            fs::copy(from, to).expect("the release's folder is writable");
+        }
     }
 }
 

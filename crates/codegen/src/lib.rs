@@ -5,6 +5,7 @@
 mod api;
 pub mod build_script;
 mod client;
+mod conventions;
 mod functions;
 mod infer;
 mod keywords;
@@ -26,6 +27,7 @@ use mistakes::Mistakes;
 
 pub const DOCUMENT: &str = "openapi/cloider.yaml";
 pub const OVERRIDES: &str = "schema-overrides";
+pub const CONVENTIONS: &str = "schema-overrides/_conventions.yaml";
 pub const FUNCTIONS: &str = "src/named";
 pub const EXAMPLES: &str = "examples/resources";
 
@@ -45,16 +47,20 @@ fn generate_around(sources: &Files, client: Option<String>) -> Result<Files, Rep
     let document = yaml::File::parse(DOCUMENT, document, &mistakes);
     let api = document.as_ref().and_then(|file| Api::read(file.root()));
     let functions = Functions::scan(under(sources, FUNCTIONS), &mistakes);
-    // Overrides would be blamed for whatever these two lack.
+    let conventions = conventions::read(sources, api.as_ref(), &mistakes);
+    // Overrides would be blamed for whatever these three lack.
     let is_sound = mistakes.count() == 0;
     let files = overrides::parse(under(sources, OVERRIDES), &mistakes);
     let overrides = overrides::load(&files);
-    let (Some(document), Some(api), true) = (&document, api, is_sound) else {
+    let (Some(document), Some(api), Some(conventions), true) =
+        (&document, api, conventions, is_sound)
+    else {
         return Err(mistakes.report());
     };
 
     let provider = infer::provider(&infer::Project {
         api: &api,
+        conventions: &conventions,
         functions: &functions,
         overrides: &overrides,
         sources,
@@ -65,6 +71,7 @@ fn generate_around(sources: &Files, client: Option<String>) -> Result<Files, Rep
 
     let mut output = rust::render(&provider);
     output.insert(rust::CLIENT.to_owned(), client);
+    output.extend([conventions::render(&conventions)]);
     output.extend(pages::render(&provider, &functions));
     Ok(output)
 }

@@ -1,10 +1,11 @@
-//! The second pass: the attributes that an override declares, and those that answers show.
+//! The attributes that an override declares, and those that answers show.
 
 use heck::ToTitleCase;
 
 use super::declaration::Declaration;
 use super::drafts::{Draft, Drafts, local};
 use crate::api::Api;
+use crate::mistakes::nearest;
 use crate::model::Role;
 use crate::overrides::{self, Mode, TypeName};
 use crate::shape::{Form, Shape};
@@ -129,7 +130,17 @@ fn declared<'a>(declaration: &Declaration<'a>, object: Shape) -> Drafts<'a> {
 }
 
 fn id<'a>(declaration: &Declaration<'a>, object: &Shape) -> Draft<'a> {
-    let field = declaration.keys.id.as_ref();
+    let mut field = declaration.id;
+    if let Some(usual) = field
+        && declaration.keys.id.is_none()
+        && object.field(usual).is_none()
+    {
+        declaration.location.at("read").mistake(format!(
+            "this object lacks `{usual}`, the API's id field; name its own under `id`{}",
+            nearest(usual, object.fields().map(|(name, _)| name))
+        ));
+        field = None;
+    }
     let description = match (field, &declaration.keys.parent) {
         (None, Some(parent)) => format!("The same as `{}`.", parent.attribute),
         _ => format!("ID of the {}.", declaration.noun()),

@@ -1,11 +1,12 @@
-//! The fourth pass: decides each attribute's type, flags and behaviour.
+//! Decides each attribute's type, flags and behaviour.
 
+use super::calls::Site;
 use super::declaration::Declaration;
 use super::drafts::{Draft, local};
 use super::inputs::Resolver;
 use super::scope::Scope;
 use super::{describe, fit, is_identifier, origins};
-use crate::functions::Purpose;
+use crate::conventions::STATUS;
 use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
 use crate::shape::{Form, Rules, Shape, check_pattern};
@@ -151,8 +152,8 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
         .any(|shape| shape.sensitive);
     let sensitive = keys.sensitive || keys.write_only || keys.reveal.is_some() || is_password;
     let resolver = Resolver::new(scope);
-    let call = |call: &Option<overrides::Call>, key, purpose| {
-        resolver.call(call.as_ref()?, purpose, &location.at(key))
+    let call = |call: &Option<overrides::Call>, key, site| {
+        resolver.call(call.as_ref()?, site, &location.at(key))
     };
     let condition =
         |condition, key| scope.condition(condition, siblings, drafts, &location.at(key));
@@ -178,14 +179,20 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
         default: keys
             .default
             .as_ref()
-            .and_then(|value| resolver.value(value, &location.at("default"))),
+            .and_then(|value| resolver.value(value, Site::Default, &location.at("default"))),
         initial: keys
             .initial
             .as_ref()
-            .and_then(|value| resolver.value(value, &location.at("initial"))),
-        derive: call(&keys.derive, "derive", Purpose::Derivation),
-        convert: call(&keys.convert, "convert", Purpose::Conversion),
-        compare: call(&keys.compare, "compare", Purpose::Comparison),
+            .and_then(|value| resolver.value(value, Site::Initial, &location.at("initial"))),
+        derive: call(&keys.derive, "derive", Site::Derive),
+        convert: call(
+            &keys.convert,
+            "convert",
+            Site::Convert {
+                is_sent: mode != Mode::Computed,
+            },
+        ),
+        compare: call(&keys.compare, "compare", Site::Compare),
         unordered: keys.unordered,
         replace: replace(scope, draft, mode),
         changes_with: changes_with(scope, draft, siblings),
@@ -272,7 +279,7 @@ fn replace(scope: &Scope, draft: &Draft, mode: Mode) -> Replace {
         _ if scope.declaration.role != Role::Resource => Replace::Never,
         Some(overrides::Replace::When(call)) => {
             let call =
-                Resolver::new(scope).call(call, Purpose::Derivation, &draft.location.at("replace"));
+                Resolver::new(scope).call(call, Site::Replace, &draft.location.at("replace"));
             call.map_or(Replace::Never, Replace::When)
         }
         Some(overrides::Replace::Always(true)) => Replace::Always,
@@ -283,9 +290,7 @@ fn replace(scope: &Scope, draft: &Draft, mode: Mode) -> Replace {
 
 fn changes_with(scope: &Scope, draft: &Draft, siblings: &[&str]) -> Vec<String> {
     let any = vec!["*".to_owned()];
-    if draft.keys.changes_with == any
-        || draft.name == "status" && scope.declaration.keys.status.is_some()
-    {
+    if draft.keys.changes_with == any || draft.name == STATUS && scope.status.is_some() {
         return any;
     }
     scope.names(

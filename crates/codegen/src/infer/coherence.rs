@@ -1,4 +1,4 @@
-//! The last pass: checks the keys of an override against one another.
+//! Checks the keys of an override against one another.
 
 use super::declaration::{Declaration, Phase};
 use super::first_segment;
@@ -57,11 +57,7 @@ fn check_role(scope: &Scope) {
     }
     let creates = declaration.steps(Phase::Create);
     let repeats = creates.iter().all(|(step, _)| step.repeat.is_some());
-    require(
-        keys.id.is_some() || keys.parent.is_some(),
-        "resource",
-        "a resource needs an `id` or a `parent`",
-    );
+
     require(
         has(Phase::Create) || has(Phase::Update) && id_from(scope).is_some(),
         "resource",
@@ -73,7 +69,7 @@ fn check_role(scope: &Scope) {
         "a create needs `adopt`, for when its answer is lost",
     );
     require(
-        keys.id.is_none() || keys.read.list.is_some(),
+        declaration.id.is_none() || keys.read.list.is_some(),
         "read",
         "a resource with an `id` needs `read.list`",
     );

@@ -1,4 +1,4 @@
-//! The first pass: what an override declares, and whose child it is.
+//! What an override declares, and whose child it is.
 
 use serde_json::Value as Json;
 
@@ -15,6 +15,8 @@ pub struct Declaration<'a> {
     pub location: &'a Location<'a>,
     pub name: &'a str,
     pub role: Role,
+    /// The field that identifies an object. A setting of its parent has none.
+    pub id: Option<&'a String>,
     pub parent: Option<Parent<'a>>,
 }
 
@@ -73,8 +75,23 @@ pub fn read<'a>(
         location,
         name,
         role,
+        id: id_field(project, keys, parent),
         parent,
     })
+}
+
+fn id_field<'a>(
+    project: &Project<'a>,
+    keys: &'a Override,
+    parent: Option<Parent>,
+) -> Option<&'a String> {
+    let is_listed_apart =
+        |parent: Parent| keys.read.list.is_some() && keys.read.list != parent.keys.read.list;
+    let has_id = keys.resource.is_some()
+        && parent.is_none_or(|parent| keys.adopt.is_some() && is_listed_apart(parent));
+    keys.id
+        .as_ref()
+        .or(has_id.then_some(&project.conventions.id))
 }
 
 fn find_parent<'a>(
@@ -84,8 +101,8 @@ fn find_parent<'a>(
     earlier: &'a [Resource],
 ) -> Option<Parent<'a>> {
     let keys = other_resource(project, name, location)?;
-    if keys.parent.is_some() || keys.id.is_none() {
-        location.mistake("a parent needs an `id`, and can have no parent itself");
+    if keys.parent.is_some() {
+        location.mistake("a parent can have no parent itself");
         return None;
     }
     let model = earlier.iter().find(|one| one.name == name)?;

@@ -29,6 +29,7 @@ pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
     let Scope {
         declaration,
         drafts,
+        ..
     } = scope;
     let is_parent = declaration
         .keys

@@ -3,11 +3,12 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::calls::{self, Argument, Site};
 use super::declaration::Declaration;
 use super::scope::Scope;
 use super::{first_segment, fit};
 use crate::api::{ApiParameter, Operation};
-use crate::functions::Purpose;
+use crate::mistakes::nearest;
 use crate::model::{Call, Endpoint, Input, Role};
 use crate::overrides::{self, Step};
 use crate::shape::Shape;
@@ -30,41 +31,25 @@ impl<'a> Resolver<'a> {
     pub fn checks(&self, checks: &[overrides::Call], location: &Location) -> Vec<Call> {
         let checks = checks.iter().enumerate();
         checks
-            .filter_map(|(index, check)| self.call(check, Purpose::Check, &location.at(index)))
+            .filter_map(|(index, check)| self.call(check, Site::Checks, &location.at(index)))
             .collect()
     }
 
-    pub fn call(
-        &self,
-        call: &overrides::Call,
-        purpose: Purpose,
-        location: &Location,
-    ) -> Option<Call> {
-        let (name, inputs) = match call {
-            overrides::Call::Name(name) => (name, &[][..]),
-            overrides::Call::WithInputs(calls) => match calls.iter().collect::<Vec<_>>()[..] {
-                [(name, inputs)] => (name, &inputs[..]),
-                _ => return not_a_call(location),
-            },
-        };
-        let resolved = inputs.iter().enumerate();
-        let resolved: Vec<_> = resolved
-            .filter_map(|(index, input)| self.input(input, &location.at(name).at(index)))
+    pub fn call(&self, call: &overrides::Call, site: Site, location: &Location) -> Option<Call> {
+        let (name, inputs) = calls::parts(call).or_else(|| not_a_call(location))?;
+        let (functions, purpose) = (self.scope.declaration.project.functions, site.purpose());
+        let function = functions.with(purpose).find(|one| one.name == *name);
+        let fits = function.is_some_and(|function| calls::check(function, inputs, location));
+        // An input whose name is misspelt is not reported as missing too.
+        let arguments = calls::arguments(function, inputs, &location.at(name)).into_iter();
+        let resolved = arguments
+            .filter(|argument| fits || !argument.is_implied)
+            .filter_map(|argument| self.argument(name, &argument, site))
             .collect();
-        let functions = self.scope.declaration.project.functions;
-        let Some(function) = functions
-            .with(purpose)
-            .find(|function| function.name == *name)
-        else {
+        let Some(function) = function else {
             let valid = functions.with(purpose).map(|function| &function.name);
             return location.unknown(&format!("named {purpose:?}").to_lowercase(), name, valid);
         };
-        if function.inputs.len() != inputs.len() {
-            let (wanted, found) = (function.inputs.join(", "), inputs.len());
-            location.mistake(format!(
-                "`{name}` takes [{wanted}], and is given {found} inputs"
-            ));
-        }
         Some(Call {
             module: function.module.clone(),
             name: name.clone(),
@@ -73,17 +58,50 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    fn argument(&self, function: &str, argument: &Argument, site: Site) -> Option<Input> {
+        let Argument {
+            reference,
+            location,
+            is_implied,
+        } = argument;
+        let names = self.value_names();
+        if *is_implied && !names.iter().any(|name| name == reference) {
+            if self.scope.drafts.are_complete {
+                location.mistake(format!(
+                    "`{function}` takes `{reference}`, and no attribute has that name; \
+                     write `{{ {function}: {{ {reference}: <input> }} }}`{}",
+                    nearest(reference, names)
+                ));
+            }
+            return None;
+        }
+        let input = self.input(reference, location)?;
+        if let Input::Fact(_) = input
+            && let Some(cause) = site.refuses(first_segment(reference))
+        {
+            location.mistake(cause);
+        }
+        Some(input)
+    }
+
+    /// Attributes, and the parts of answers that steps keep.
+    fn value_names(&self) -> Vec<String> {
+        let attributes = self.scope.visible_names().into_iter().map(str::to_owned);
+        attributes
+            .chain(self.scope.declaration.kept_names())
+            .collect()
+    }
+
     /// An attribute, a kept name, or a path into the answer of a GET.
     fn input(&self, reference: &str, location: &Location) -> Option<Input> {
         let Scope {
             declaration,
             drafts,
+            ..
         } = self.scope;
         let head = first_segment(reference);
-        let kept = declaration.kept_names();
-        let mut valid = self.scope.visible_names();
-        valid.extend(kept.iter().map(String::as_str));
-        if valid.contains(&head) {
+        let mut valid = self.value_names();
+        if valid.iter().any(|name| name == head) {
             check_nested_name(self.scope, reference, location);
             return Some(Input::Attribute(reference.to_owned()));
         }
@@ -92,7 +110,7 @@ impl<'a> Resolver<'a> {
             if !drafts.are_complete {
                 return None;
             }
-            valid.extend(operations.keys().map(String::as_str));
+            valid.extend(operations.keys().cloned());
             return location.unknown("attribute or operation", head, valid);
         };
         if self.within.contains(&head) {
@@ -108,8 +126,8 @@ impl<'a> Resolver<'a> {
         inner.read_endpoint(reference, location).map(Input::Fact)
     }
 
-    /// A `default` or an `initial`: a named function or a constant.
-    pub fn value(&self, value: &Json, location: &Location) -> Option<Input> {
+    /// A named function or a constant.
+    pub fn value(&self, value: &Json, site: Site, location: &Location) -> Option<Input> {
         if !value.is_object() {
             return Some(Input::Literal(value.clone()));
         }
@@ -119,8 +137,7 @@ impl<'a> Resolver<'a> {
         let call = overrides::Call::deserialize(value)
             .ok()
             .or_else(|| not_a_call(location))?;
-        self.call(&call, Purpose::Derivation, location)
-            .map(Input::Function)
+        self.call(&call, site, location).map(Input::Function)
     }
 
     /// An entry of `send`. `None` leaves the field out.
@@ -140,7 +157,7 @@ impl<'a> Resolver<'a> {
             Json::String(reference) => self.input(reference, &location),
             other => {
                 fit::check_against(other, shape, field, &location);
-                self.value(other, &location)
+                self.value(other, Site::Send, &location)
             }
         }
     }
@@ -186,6 +203,7 @@ impl<'a> Resolver<'a> {
         let Scope {
             declaration,
             drafts,
+            ..
         } = self.scope;
         let (keys, name) = (declaration.keys, &parameter.name);
         if declaration.sent(name, step).is_some() {
@@ -198,12 +216,12 @@ impl<'a> Resolver<'a> {
         {
             &parent.attribute
         } else if let Some(draft) = drafts.paired(name).first()
-            && keys.id.as_ref() != Some(name)
+            && declaration.id != Some(name)
         {
             &draft.name
         } else if !parameter.shape.required {
             return None;
-        } else if keys.id.is_some() && (parameter.in_path || name == "id") {
+        } else if declaration.id.is_some() && (parameter.in_path || name == "id") {
             "id"
         } else {
             location.mistake(format!(
@@ -238,6 +256,8 @@ fn check_nested_name(scope: &Scope, reference: &str, location: &Location) {
 }
 
 fn not_a_call<T>(location: &Location) -> Option<T> {
-    location.mistake("write a named function as `{ name: [inputs] }`");
+    location.mistake(
+        "write a named function as `{ name: [inputs] }` or `{ name: { input: attribute } }`",
+    );
     None
 }

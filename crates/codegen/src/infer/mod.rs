@@ -5,6 +5,7 @@
 
 mod answers;
 mod attributes;
+mod calls;
 mod coherence;
 mod declaration;
 pub mod describe;
@@ -15,16 +16,19 @@ mod origins;
 mod requests;
 mod resource;
 mod scope;
+mod status;
 mod steps;
 mod usage;
 mod views;
 
 use crate::Files;
 use crate::api::Api;
+use crate::conventions::Conventions;
 use crate::functions::Functions;
 use crate::model::{Provider, Resource, UsedOperation};
 use crate::overrides::{Loaded, Override};
 use crate::yaml::Location;
+use scope::Scope;
 pub use views::type_name;
 
 /// The operation that checks the token when the provider is configured.
@@ -33,6 +37,7 @@ const TOKEN_CHECK: &str = "whoami";
 /// Everything that the generator has read.
 pub struct Project<'a> {
     pub api: &'a Api,
+    pub conventions: &'a Conventions,
     pub functions: &'a Functions,
     pub overrides: &'a [Loaded<'a>],
     pub sources: &'a Files,
@@ -75,7 +80,12 @@ fn resource(
 ) -> Option<Resource> {
     let declaration = declaration::read(project, keys, location, earlier)?;
     let drafts = answers::draft_attributes(&declaration)?;
-    let scope = requests::pair(&declaration, drafts);
+    let drafts = requests::pair(&declaration, drafts);
+    let scope = Scope {
+        declaration: &declaration,
+        status: status::words(&declaration, &drafts.object),
+        drafts,
+    };
     let attributes = attributes::decide(&scope);
     let writes = steps::resolve(&scope, &attributes);
     let resource = resource::assemble(&scope, attributes, writes);

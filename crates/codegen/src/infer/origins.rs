@@ -2,11 +2,11 @@
 
 use heck::ToShoutySnakeCase;
 
+use super::calls::Site;
 use super::declaration::{Phase, other_resource};
 use super::drafts::Draft;
 use super::inputs::Resolver;
 use super::scope::Scope;
-use crate::functions::Purpose;
 use crate::model::{Endpoint, Input, Joins, Origin};
 use crate::overrides;
 
@@ -81,11 +81,7 @@ fn membership(scope: &Scope, joins: &overrides::Joins, draft: &Draft) -> Option<
                 .collect(),
             ..Endpoint::default()
         },
-        entry: Resolver::new(scope).call(
-            &joins.entry,
-            Purpose::Derivation,
-            &location.at("entry"),
-        )?,
+        entry: Resolver::new(scope).call(&joins.entry, Site::Entry, &location.at("entry"))?,
     })
 }
 

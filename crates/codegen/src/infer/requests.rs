@@ -1,17 +1,17 @@
-//! The third pass: pairs the fields and parameters of requests with attributes, and adds an
+//! Pairs the fields and parameters of requests with attributes, and adds an
 //! attribute for each that has none.
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::declaration::{Declaration, Phase};
 use super::drafts::{Draft, Drafts};
-use super::first_segment;
-use super::scope::Scope;
+use super::{calls, first_segment};
 use crate::api::Operation;
 use crate::model::Role;
-use crate::overrides::Step;
+use crate::overrides::{Call, Step};
 use crate::shape::Shape;
 use crate::yaml::Location;
 
@@ -22,7 +22,7 @@ struct Request<'a> {
     location: Location<'a>,
 }
 
-pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Scope<'a> {
+pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Drafts<'a> {
     if declaration.role == Role::Query {
         pair_parameters(declaration, &mut drafts);
     }
@@ -46,10 +46,7 @@ pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Sco
     if drafts.are_complete {
         check_paired(&drafts, bodies.into_values().collect());
     }
-    Scope {
-        declaration,
-        drafts,
-    }
+    drafts
 }
 
 /// The parameters of a data source's read are its arguments.
@@ -83,12 +80,11 @@ fn pair_body<'a>(
                 mark_sent(request, name, Some(shape), drafts)
             }
             Some(Json::String(path)) => mark_sent(request, first_segment(path), None, drafts),
-            Some(Json::Object(call)) => {
-                let inputs = call.values().filter_map(Json::as_array).flatten();
-                for input in inputs.filter_map(Json::as_str) {
+            Some(call @ Json::Object(_)) if call.get("literal").is_none() => {
+                for input in inputs_of(request, call).unwrap_or_default() {
                     // A function that passes an attribute of the field's name on keeps its constraints.
-                    let shape = Some(shape).filter(|_| input == field);
-                    mark_sent(request, first_segment(input), shape, drafts);
+                    let shape = Some(shape).filter(|_| input == *field);
+                    mark_sent(request, first_segment(&input), shape, drafts);
                 }
             }
             Some(_) => {}
@@ -97,6 +93,15 @@ fn pair_body<'a>(
             None => pair_field(request, field, shape, drafts),
         }
     }
+}
+
+/// What an entry of `send` passes to its function. A later pass reports its mistakes.
+fn inputs_of(request: &Request, call: &Json) -> Option<Vec<String>> {
+    let call = Call::deserialize(call).ok()?;
+    let (name, inputs) = calls::parts(&call)?;
+    let function = request.declaration.project.functions.0.get(name);
+    let arguments = calls::arguments(function, inputs, &request.location).into_iter();
+    Some(arguments.map(|one| one.reference.to_owned()).collect())
 }
 
 fn pair_field<'a>(request: &Request<'a>, field: &str, shape: &Shape, drafts: &mut Drafts<'a>) {

@@ -1,17 +1,17 @@
-//! The sixth pass: resolves the remaining keys, and assembles the model of one override.
+//! Resolves the remaining keys, and assembles the model of one override.
 
 use heck::ToShoutySnakeCase;
 
+use super::calls::Site;
 use super::declaration::Declaration;
 use super::drafts::Draft;
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::steps::{Writes, check_status};
+use super::steps::Writes;
 use super::views;
 use crate::EXAMPLES;
-use crate::functions::Purpose;
 use crate::model::{Adopt, Attribute, Parent, Platform, Resource, Role};
-use crate::overrides::{Kind, Payload, Status};
+use crate::overrides::{Kind, Payload};
 use crate::yaml::plain_text;
 
 /// Leaves out what follows from the whole: the views, and the operations that it uses and touches.
@@ -29,9 +29,9 @@ pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Re
         source: location.path().to_owned(),
         attributes,
         parent: parent(declaration),
-        id_field: keys
+        id_field: declaration
             .id
-            .clone()
+            .cloned()
             .or_else(|| declaration.parent?.model.id_field.clone()),
         id_from: id_from(scope),
         known_as: known_as(scope),
@@ -39,7 +39,7 @@ pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Re
         list: endpoint(&keys.read.list, "list"),
         get: endpoint(&keys.read.get, "get"),
         present: keys.read.present.clone(),
-        find: find.and_then(|find| resolver.call(find, Purpose::Derivation, &read.at("find"))),
+        find: find.and_then(|find| resolver.call(find, Site::Find, &read.at("find"))),
         folders: keys.read.folders.clone(),
         prepare: writes.prepare,
         create: writes.create,
@@ -48,7 +48,7 @@ pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Re
         run: writes.run,
         pause: writes.pause,
         adopt: adopt(scope),
-        status: status(scope),
+        status: scope.status.clone(),
         timeouts: timeouts(declaration),
         kind_field: keys.kinds.as_ref().and_then(|kinds| kinds.field.clone()),
         kinds: kinds(scope),
@@ -73,7 +73,7 @@ fn parent(declaration: &Declaration) -> Option<Parent> {
 
 pub fn id_from(scope: &Scope) -> Option<String> {
     let keys = scope.declaration.keys;
-    match &keys.id {
+    match scope.declaration.id {
         Some(id) => Some(scope.drafts.paired(id).first()?.name.clone()),
         None => Some(keys.parent.as_ref()?.attribute.clone()),
     }
@@ -111,33 +111,6 @@ fn adopt(scope: &Scope) -> Option<Adopt> {
             &location.at("except"),
         ),
     })
-}
-
-fn status(scope: &Scope) -> Option<Status> {
-    let Declaration { keys, location, .. } = scope.declaration;
-    let (status, location) = (keys.status.clone()?, location.at("status"));
-    let field = scope
-        .drafts
-        .object
-        .require("status", "the object", &location)?;
-    for (key, word) in [
-        ("ready", &status.ready),
-        ("failed", &status.failed),
-        ("deleting", &status.deleting),
-    ] {
-        check_status(word, field, &location.at(key));
-    }
-    // The word for "gone" may be one that the document lacks, so only a near miss is refused.
-    if let Some(gone) = &status.gone
-        && field
-            .rules
-            .one_of
-            .iter()
-            .any(|word| strsim::damerau_levenshtein(word, gone) <= 2)
-    {
-        check_status(gone, field, &location.at("gone"));
-    }
-    Some(status)
 }
 
 fn timeouts(declaration: &Declaration) -> Vec<(String, u64)> {
@@ -187,7 +160,7 @@ fn platform(scope: &Scope) -> Option<Platform> {
     let Declaration { keys, location, .. } = scope.declaration;
     let (platform, location) = (keys.platform.as_ref()?, location.at("platform").at("owns"));
     Some(Platform {
-        owns: Resolver::new(scope).call(&platform.owns, Purpose::Derivation, &location)?,
+        owns: Resolver::new(scope).call(&platform.owns, Site::Owns, &location)?,
         refusal: platform.refusal.clone(),
     })
 }

@@ -12,6 +12,7 @@ use crate::yaml::Location;
 pub struct Scope<'a> {
     pub declaration: &'a Declaration<'a>,
     pub drafts: Drafts<'a>,
+    pub status: Option<overrides::Status>,
 }
 
 impl Scope<'_> {

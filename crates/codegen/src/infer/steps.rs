@@ -1,4 +1,4 @@
-//! The fifth pass: turns the steps of an override into complete requests.
+//! Turns the steps of an override into complete requests.
 
 use indexmap::IndexSet;
 
@@ -7,7 +7,9 @@ use super::declaration::{Declaration, Phase};
 use super::first_segment;
 use super::inputs::Resolver;
 use super::scope::Scope;
+use crate::CONVENTIONS;
 use crate::api::Operation;
+use crate::conventions::{STATUS, check_status};
 use crate::model::{Attribute, BodyField, Input, Job, Pause, Replace, Resend, Role, Step};
 use crate::overrides::{self, Mode};
 use crate::shape::Shape;
@@ -49,12 +51,13 @@ fn step(
     let Scope {
         declaration,
         drafts,
+        ..
     } = scope;
     let operation = declaration
         .project
         .api
         .operation(&keys.operation, &location.at("operation"))?;
-    check_step(declaration, keys, operation, location);
+    check_step(scope, keys, operation, location);
     let (resolver, visible) = (Resolver::new(scope), scope.visible_names());
     let body = operation.request_fields();
     let body: Vec<_> = body
@@ -109,12 +112,7 @@ fn plain(operation: &str) -> overrides::Step {
     }
 }
 
-fn check_step(
-    declaration: &Declaration,
-    keys: &overrides::Step,
-    operation: &Operation,
-    location: &Location,
-) {
+fn check_step(scope: &Scope, keys: &overrides::Step, operation: &Operation, location: &Location) {
     let id = &operation.id;
     if operation.method == "GET" {
         location
@@ -141,10 +139,11 @@ fn check_step(
             .answer
             .require(field, &format!("`{id}`'s answer"), &location.at(key));
     }
-    let subject = declaration
+    let declaration = scope.declaration;
+    let status = declaration
         .subject()
-        .map_or(declaration.keys, |subject| subject.keys);
-    if keys.restarts && subject.status.is_none() {
+        .map_or(&scope.status, |subject| &subject.model.status);
+    if keys.restarts && status.is_none() {
         location
             .at("restarts")
             .mistake("a step that restarts needs a `status` to wait for");
@@ -166,6 +165,7 @@ fn body_field(
     let Scope {
         declaration,
         drafts,
+        ..
     } = scope;
     let sources = if declaration.sent(name, Some(keys)).is_some() {
         vec![Resolver::new(scope).sent_input(name, shape, Some((keys, location)))?]
@@ -216,11 +216,11 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
     };
     let (_, _, shape) = project.api.reading(&job.read, &location.at("read"))?;
     let owner = format!("`{}`", job.read);
-    let status = shape.require("status", &owner, &location.at("read"))?;
+    let status = shape.require(STATUS, &owner, &location.at("read"))?;
     for (key, words) in [("done", &job.done), ("failed", &job.failed)] {
-        words
-            .iter()
-            .for_each(|word| check_status(word, status, &location.at(key)));
+        for word in words {
+            check_status(key, word, &status.rules.one_of, &location);
+        }
     }
     for (key, field) in job
         .id
@@ -255,14 +255,30 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
 }
 
 fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
-    let Declaration { keys, location, .. } = scope.declaration;
+    let Declaration {
+        project,
+        keys,
+        location,
+        ..
+    } = scope.declaration;
     let (pause, location) = (keys.pause.as_ref()?, location.at("pause"));
-    if keys.status.is_none() {
+    if scope.status.is_none() {
         location.mistake("`pause` needs a `status` to wait for");
     }
-    let field = scope.drafts.object.field("status")?;
-    check_status(&pause.pausing, field, &location.at("pausing"));
-    check_status(&pause.paused, field, &location.at("paused"));
+    let documented = &scope.drafts.object.field(STATUS)?.rules.one_of;
+    let word = |key, own: &Option<String>, usual: &Option<String>| {
+        let Some(word) = own.as_ref().or(usual.as_ref()) else {
+            location.mistake(format!(
+                "give the status for `{key}`, here or in {CONVENTIONS}"
+            ));
+            return String::new();
+        };
+        check_status(key, word, documented, &location);
+        word.clone()
+    };
+    let usual = &project.conventions.status;
+    let pausing = word("pausing", &pause.pausing, &usual.pausing);
+    let paused = word("paused", &pause.paused, &usual.paused);
     let [pause_step, resume_step] =
         [("pause", &pause.pause), ("resume", &pause.resume)].map(|(key, id)| {
             step(
@@ -276,8 +292,8 @@ fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
     Some(Pause {
         pause: pause_step?,
         resume: resume_step?,
-        pausing: pause.pausing.clone(),
-        paused: pause.paused.clone(),
+        pausing,
+        paused,
     })
 }
 
@@ -298,13 +314,6 @@ fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: b
 pub fn accepts(operation: &Operation) -> impl Iterator<Item = &String> {
     let parameters = operation.parameters.iter().map(|parameter| &parameter.name);
     parameters.chain(operation.request_fields().map(|(name, _)| name))
-}
-
-pub fn check_status(word: &str, status: &Shape, location: &Location) {
-    let documented = &status.rules.one_of;
-    if !documented.is_empty() && !documented.iter().any(|one| one == word) {
-        location.unknown::<(), _>("status", word, documented);
-    }
 }
 
 /// The arguments that a request carries. A write-only one counts through its version.

@@ -1,4 +1,4 @@
-//! The seventh pass: the operations that a resource calls, and the reads that its writes outdate.
+//! The operations that a resource calls, and the reads that its writes outdate.
 
 use std::collections::BTreeSet;
 

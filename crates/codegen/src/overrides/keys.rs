@@ -1,4 +1,6 @@
 //! The override language. These doc comments become the JSON Schema and the reference page.
+//!
+//! Each example is part of an override, of today or of a release, which a test builds.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -14,60 +16,88 @@ pub type Condition = IndexMap<String, Json>;
 #[serde(default, deny_unknown_fields)]
 pub struct Override {
     /// Makes the resource `cloider_<name>`, with its data sources and list resource.
+    /// Example: `resource: cluster`
     pub resource: Option<String>,
     /// Makes the data source `cloider_<name>`.
+    /// Example: `data_source: account`
     pub data_source: Option<String>,
     /// Makes the action `cloider_<name>`.
+    /// Example: `action: restart_app`
     pub action: Option<String>,
     /// The first paragraph of the reference page.
+    /// Example: `description: The access policy of a bucket.`
     pub description: String,
     /// The resource that this belongs to.
+    /// Example: `parent: { resource: bucket, attribute: bucket_id }`
     pub parent: Option<Parent>,
-    /// The field that identifies an object. Without it, the resource is a setting of its parent and shares its id.
+    /// The field that identifies an object, if not that of the conventions. Without it, a child has an id only if it has `adopt` and a list of its own; any other is a setting of its parent and shares its id.
+    /// Example: `id: domain_name`
     pub id: Option<String>,
     /// Attributes that import takes in place of the id, several joined by `/`. The data source takes the first entry.
+    /// Example: `known_as: [type/name]`
     pub known_as: Vec<String>,
     /// What a destroy loses for good. Adds `deletion_protection`, and a warning before a replacement.
+    /// Example: `holds: every image in it and its rules`
     pub holds: Option<String>,
     /// Where the object is read.
+    /// Example: `read: { list: listBuckets, get: getBucket }`
     pub read: Read,
     /// Requests that come before the create, each if its `when` holds.
+    /// Example: `prepare: [{ operation: stageImageSource, when: { image: "*" } }]`
     pub prepare: Steps,
     /// The first step whose `when` holds makes the object. Without any, the update steps do.
+    /// Example: `create: createBucket`
     pub create: Steps,
     /// Run in order, each only if its attributes changed; after a create too, for what that lacks.
+    /// Example: `update: [setRegistrySettings, setImmutableTags]`
     pub update: Steps,
     /// Run in order. Without any, a destroy only forgets the object.
+    /// Example: `delete: deleteBucket`
     pub delete: Steps,
     /// An action runs the first step whose `when` holds, and never sends it twice.
+    /// Example: `run: { operation: restartApp, restarts: true }`
     pub run: Steps,
     /// How to recognise the object after an unclear answer to its create.
+    /// Example: `adopt: { by: [name], duplicates: refused }`
     pub adopt: Option<Adopt>,
-    /// The values of the `status` field that end a wait.
-    pub status: Option<Status>,
+    /// The values of the `status` field that end a wait, if not those of the conventions. `false` for no waits, and `true` for the conventions where they are not inferred.
+    /// Example: `status: { ready: Ready, failed: Failed, deleting: Terminating }`
+    pub status: Option<Waits>,
     /// Adds the `paused` argument.
+    /// Example: `pause: { pause: pauseCluster, resume: resumeCluster }`
     pub pause: Option<Pause>,
     /// Adds the `timeouts` argument with these keys (`create`, `update`, `delete`) and defaults in minutes.
+    /// Example: `timeouts: { create: 20, delete: 20 }`
     pub timeouts: IndexMap<String, u64>,
     /// Background work that a step can `follow`, by name. An action has its parent's too.
+    /// Example: `jobs: { staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable] } }`
     pub jobs: IndexMap<String, Job>,
     /// Variants of the object, each with attributes of its own.
+    /// Example: `kinds: { each: { App: { needs: [app_id] }, Bucket: { needs: [bucket_id] } } }`
     pub kinds: Option<Kinds>,
     /// The attributes that describe the bytes which a step uploads.
+    /// Example: `payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified }`
     pub payload: Option<Payload>,
     /// Objects that Cloider makes for itself. Listings leave them out.
+    /// Example: `platform: { owns: { is_true: [apps] } }`
     pub platform: Option<Platform>,
     /// As a step's `send`, for every request.
+    /// Example: `send: { tag: image_tag }`
     pub send: IndexMap<String, Json>,
     /// As a step's `wait_out`, for every write.
+    /// Example: `wait_out: [has no IP yet]`
     pub wait_out: Vec<String>,
     /// Reads of other resources that a write here can change.
+    /// Example: `invalidates: [listTargets]`
     pub invalidates: Vec<String>,
     /// Named checks for every validation and plan.
+    /// Example: `checks: [either: [content, source]]`
     pub checks: Vec<Call>,
     /// Response fields that get no attribute.
+    /// Example: `ignore: [size_bytes, size_sampled_at]`
     pub ignore: Vec<String>,
     /// Exceptions to what the document says, by attribute name. A string is short for `field`.
+    /// Example: `attributes: { name: bucket_name, public: { default: false } }`
     pub attributes: Attributes,
 }
 
@@ -76,10 +106,13 @@ pub struct Override {
 #[serde(deny_unknown_fields)]
 pub struct Parent {
     /// The parent's name. When it is gone, so is this.
+    /// Example: `resource: bucket`
     pub resource: String,
     /// The argument that holds the parent's id.
+    /// Example: `attribute: bucket_id`
     pub attribute: String,
     /// Writes take turns with the parent's and with those of its other children.
+    /// Example: `one_write_at_a_time: true`
     #[serde(default)]
     pub one_write_at_a_time: bool,
 }
@@ -89,16 +122,22 @@ pub struct Parent {
 #[serde(default, deny_unknown_fields)]
 pub struct Read {
     /// The operation that lists the collection, then `.field` if the list is inside the answer.
+    /// Example: `list: listObjects.objects`
     pub list: Option<String>,
     /// The object's own GET. Beside a list it only confirms, so a status endpoint serves.
+    /// Example: `get: getClusterStatus`
     pub get: Option<String>,
     /// An operation whose further fields never change. It is called while state lacks them.
+    /// Example: `once: getDatabase`
     pub once: Option<String>,
     /// The object exists only while one of these fields is not empty or false.
+    /// Example: `present: [policy]`
     pub present: Vec<String>,
     /// For a data source, a named function that is true of the one wanted element of the list.
+    /// Example: `find: { has_name: [tags, tag] }`
     pub find: Option<Call>,
     /// For a list that shows one folder: the path to its subfolders, ending in the parameter's name.
+    /// Example: `folders: folders.prefix`
     pub folders: Option<String>,
 }
 
@@ -107,34 +146,49 @@ pub struct Read {
 #[serde(default, deny_unknown_fields)]
 pub struct Step {
     /// The operation's id. Its fields and parameters pair with attributes by `field`, then by name.
+    /// Example: `operation: setBucketWebsite`
     pub operation: String,
     /// The step runs only if the planned values meet this condition.
+    /// Example: `when: { website: true }`
     pub when: Condition,
     /// The attributes whose change runs the step, if not those in its request.
+    /// Example: `on: [git_branch]`
     pub on: Vec<String>,
     /// Fields and parameters that do not pair: an attribute's name, a named function, `{ literal: text }`, any other constant, or `null` to leave it out.
+    /// Example: `send: { every: { literal: none }, minute: 0 }`
     pub send: IndexMap<String, Json>,
     /// Named checks that run just before the request, and when an update is planned.
+    /// Example: `checks: [unused: [label, listDatabases.database_label]]`
     pub checks: Vec<Call>,
     /// The field of a create's answer that holds the object.
+    /// Example: `object: key`
     pub object: Option<String>,
     /// Fields of the answer to keep, by the name that later requests use for them.
+    /// Example: `keep: { build_id: hashed_id }`
     pub keep: IndexMap<String, String>,
     /// Fields of a successful answer that report a failure when they are not empty.
+    /// Example: `errors: [failed]`
     pub errors: Vec<String>,
     /// The field of the answer with a presigned URL to upload the `payload` to.
+    /// Example: `upload: url`
     pub upload: Option<String>,
     /// The job to follow to its end. After a failure, the next plan offers the change again.
+    /// Example: `follow: build`
     pub follow: Option<String>,
     /// The object restarts: wait until it is ready and shows the change.
+    /// Example: `restarts: true`
     pub restarts: bool,
     /// The step works on a paused object without a restart, so it runs before a resume.
+    /// Example: `while_paused: true`
     pub while_paused: bool,
-    /// Parts of refusals that pass with time, beyond "try again in a moment" and "not ready yet".
+    /// Parts of refusals that pass with time, beyond `refusals.passing` of the conventions.
+    /// Example: `wait_out: [must be running]`
     pub wait_out: Vec<String>,
     /// Parts of refusals that mean the work is already done.
+    /// Example: `accept: [already running the image]`
     pub accept: Vec<String>,
     /// The request is harmless: send it until it is accepted.
+    /// Example: `repeat: { seconds: 15 }`
     pub repeat: Option<Repeat>,
 }
 
@@ -143,8 +197,10 @@ pub struct Step {
 #[serde(deny_unknown_fields)]
 pub struct Repeat {
     /// The pause between attempts.
+    /// Example: `seconds: 15`
     pub seconds: u64,
     /// Parts of refusals that are final. So are 401, 403 and 404.
+    /// Example: `unless: [belongs to another Cloider account]`
     #[serde(default)]
     pub unless: Vec<String>,
 }
@@ -154,11 +210,14 @@ pub struct Repeat {
 #[serde(deny_unknown_fields)]
 pub struct Adopt {
     /// Creates that agree in these attributes take turns.
+    /// Example: `by: [type, name]`
     pub by: Vec<String>,
     /// What the API does with a second such create. `possible` if unset.
+    /// Example: `duplicates: refused`
     #[serde(default)]
     pub duplicates: Duplicates,
     /// Where this condition holds, duplicates are possible after all.
+    /// Example: `except: { type: PTR }`
     #[serde(default)]
     pub except: Condition,
 }
@@ -172,17 +231,28 @@ pub enum Duplicates {
     Returned,
 }
 
-/// The value of `status`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Waits {
+    Switch(bool),
+    By(Status),
+}
+
+/// The value of an override's `status`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Status {
     /// Ends a create, a resume or a restart.
+    /// Example: `ready: Ready`
     pub ready: String,
     /// Ends any wait with an error.
+    /// Example: `failed: Failed`
     pub failed: String,
     /// A delete is under way, and is not sent again.
+    /// Example: `deleting: Terminating`
     pub deleting: String,
     /// Counts as absent. With this key, a delete waits until the object is gone.
+    /// Example: `gone: Terminated`
     pub gone: Option<String>,
 }
 
@@ -191,13 +261,17 @@ pub struct Status {
 #[serde(deny_unknown_fields)]
 pub struct Pause {
     /// The operation that pauses.
+    /// Example: `pause: pauseCluster`
     pub pause: String,
     /// The operation that resumes.
+    /// Example: `resume: resumeCluster`
     pub resume: String,
-    /// The status on the way.
-    pub pausing: String,
-    /// The status at the end.
-    pub paused: String,
+    /// The status on the way, if not that of the conventions.
+    /// Example: `pausing: Pausing`
+    pub pausing: Option<String>,
+    /// The status at the end, if not that of the conventions.
+    /// Example: `paused: Paused`
+    pub paused: Option<String>,
 }
 
 /// An entry of `jobs`.
@@ -205,22 +279,30 @@ pub struct Pause {
 #[serde(deny_unknown_fields)]
 pub struct Job {
     /// The operation that shows the job or lists the newest jobs, then `.field` if needed.
+    /// Example: `read: listRetentionRuns.runs`
     pub read: String,
     /// For a list: a kept name and the id field that it equals. If no step kept it, the new entry is followed.
+    /// Example: `id: { build_id: hashed_id }`
     #[serde(default)]
     pub id: IndexMap<String, String>,
     /// A condition on the write's answer under which no job started.
+    /// Example: `unless: { applied: [none, redeploy] }`
     #[serde(default)]
     pub unless: Condition,
     /// The values of the job's `status` that mean success.
+    /// Example: `done: [Ready, Superseded]`
     pub done: Vec<String>,
     /// Those that mean failure.
+    /// Example: `failed: [Failed, Canceled]`
     pub failed: Vec<String>,
     /// The field that explains a failure.
+    /// Example: `reason: message`
     pub reason: Option<String>,
     /// The operation that gives the log, whose end a failure shows.
+    /// Example: `log: getBuildLog`
     pub log: Option<String>,
     /// The operation that runs a failed job again, for when sending the same values starts none.
+    /// Example: `retry: retryBuild`
     pub retry: Option<String>,
 }
 
@@ -229,8 +311,10 @@ pub struct Job {
 #[serde(deny_unknown_fields)]
 pub struct Kinds {
     /// The field that names the kind in requests and answers, if there is one.
+    /// Example: `field: target_type`
     pub field: Option<String>,
     /// The kinds by name. The first whose first needed attribute is set applies; attributes of the others are null.
+    /// Example: `each: { App: { needs: [app_id], allows: [protocol] } }`
     pub each: IndexMap<String, Kind>,
 }
 
@@ -239,8 +323,10 @@ pub struct Kinds {
 #[serde(default, deny_unknown_fields)]
 pub struct Kind {
     /// Arguments that this kind must have.
+    /// Example: `needs: [git_repository, git_branch]`
     pub needs: Vec<String>,
     /// Its other attributes.
+    /// Example: `allows: [protocol]`
     pub allows: Vec<String>,
 }
 
@@ -249,16 +335,22 @@ pub struct Kind {
 #[serde(deny_unknown_fields)]
 pub struct Payload {
     /// The bytes, as text.
+    /// Example: `text: content`
     pub text: String,
     /// The path of a file with the bytes.
+    /// Example: `file: source`
     pub file: String,
     /// Their media type.
+    /// Example: `media_type: content_type`
     pub media_type: String,
     /// Their length, which the plan fills in.
+    /// Example: `size: size`
     pub size: String,
     /// Their SHA-256, which the plan fills in and a change elsewhere clears.
+    /// Example: `digest: sha256`
     pub digest: String,
     /// When they were last written.
+    /// Example: `modified: last_modified`
     pub modified: String,
 }
 
@@ -267,8 +359,10 @@ pub struct Payload {
 #[serde(deny_unknown_fields)]
 pub struct Platform {
     /// A named function that is true of such an object.
+    /// Example: `owns: { is_true: [apps] }`
     pub owns: Call,
     /// Why it can be neither created nor imported. Without this, a create may take its place.
+    /// Example: `refusal: Can't manage the apps project. Cloider keeps the images of your apps in it.`
     pub refusal: Option<String>,
 }
 
@@ -277,57 +371,83 @@ pub struct Platform {
 #[serde(default, deny_unknown_fields)]
 pub struct Attribute {
     /// The API's field if its name differs, as a dotted path. A list of fields reaches the conversion as one object.
+    /// Example: `field: schedule.every`
     pub field: Option<OneOrMany<String>>,
     /// A further operation that gives the value, called at every refresh.
+    /// Example: `from: getBucketCors`
     pub from: Option<String>,
     /// An operation that gives a value that never changes, called while state lacks it; or the create, for a secret shown once.
+    /// Example: `once: getClusterKubeconfig`
     pub once: Option<String>,
     /// `once` is called only if this condition holds.
+    /// Example: `fetch_when: { verified: false }`
     pub fetch_when: Condition,
     /// For a map of secrets, the operation that gives the value of one key.
+    /// Example: `reveal: getAppEnvValue`
     pub reveal: Option<String>,
     /// The Terraform type if it is not the field's. Collections hold strings. An attribute with a type needs no field.
+    /// Example: `type: set`
     #[serde(rename = "type")]
     pub ty: Option<TypeName>,
     /// Exceptions for the fields of a nested object, or its attributes if the API has none.
+    /// Example: `attributes: { enabled: { default: true } }`
     pub attributes: Attributes,
     /// A list of objects is written as repeated blocks.
+    /// Example: `block: true`
     pub block: bool,
     /// Whether it is an argument, if the operations do not show that.
+    /// Example: `mode: optional`
     pub mode: Option<Mode>,
     /// Replaces the document's description.
+    /// Example: `description: The tag to look up.`
     pub description: Option<String>,
     /// Follows the description.
+    /// Example: `note: The newest version if unset.`
     pub note: Option<String>,
     /// Hides the value in plans, as `format: password` does.
+    /// Example: `sensitive: true`
     pub sensitive: bool,
     /// The value reaches no plan or state. Adds `<name>_version`, whose change sends it.
+    /// Example: `write_only: true`
     pub write_only: bool,
     /// The value whenever the argument is unset: a constant or a named function.
+    /// Example: `default: index.html`
     pub default: Option<Json>,
     /// As `default`, for a create only. Later an unset argument keeps its value.
+    /// Example: `initial: { first: [listBucketRegions.code] }`
     pub initial: Option<Json>,
     /// A named function that computes the value. For an argument, it fills in state after an import.
+    /// Example: `derive: { connection_uri: { host: private_host } }`
     pub derive: Option<Call>,
     /// A named conversion between the API's form and Terraform's. The field's constraints no longer apply.
+    /// Example: `convert: lowercase`
     pub convert: Option<Call>,
     /// A named comparison that tells when two spellings, of each element in a collection, mean the same.
+    /// Example: `compare: same_host`
     pub compare: Option<Call>,
     /// The order of the list means nothing.
+    /// Example: `unordered: true`
     pub unordered: bool,
     /// Whether a change replaces the object: a boolean or a named function.
+    /// Example: `replace: { set_or_unset: [schedule] }`
     pub replace: Option<Replace>,
     /// The attributes whose change makes this computed one unknown; `"*"` for any.
+    /// Example: `changes_with: [website]`
     pub changes_with: Vec<String>,
     /// The attribute is null, and may not be set, unless this condition holds.
+    /// Example: `null_unless: { all_buckets: false }`
     pub null_unless: Condition,
     /// The API may not store the value unless this condition holds, so state keeps its own.
+    /// Example: `applies_when: { website: true }`
     pub applies_when: Condition,
     /// The values allowed.
+    /// Example: `one_of: [github, gitlab, bitbucket]`
     pub one_of: Vec<String>,
     /// A regular expression that a new value must match.
+    /// Example: `pattern: "^[^/]+$"`
     pub pattern: Option<String>,
     /// The attribute is a set of ids of other objects, each of which lists this one.
+    /// Example: `joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }`
     pub joins: Option<Joins>,
 }
 
@@ -336,12 +456,16 @@ pub struct Attribute {
 #[serde(deny_unknown_fields)]
 pub struct Joins {
     /// The resource that those objects are.
+    /// Example: `resource: database`
     pub resource: String,
     /// Their field with the list.
+    /// Example: `field: trusted_sources`
     pub field: String,
     /// The operation that replaces the list.
+    /// Example: `operation: setDatabaseTrustedSources`
     pub operation: String,
     /// A named function that gives this object's entry.
+    /// Example: `entry: trusted_app`
     pub entry: Call,
 }
 
@@ -366,12 +490,19 @@ pub enum Mode {
     Computed,
 }
 
-// A named function: its name, or `{ name: [inputs] }`.
+// A named function: its name, or `{ name: inputs }`.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Call {
     Name(String),
-    WithInputs(IndexMap<String, Vec<String>>),
+    WithInputs(IndexMap<String, Inputs>),
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Inputs {
+    InOrder(Vec<String>),
+    ByName(IndexMap<String, String>),
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]

@@ -4,9 +4,10 @@ mod keys;
 mod structure;
 
 pub use keys::*;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use crate::CONVENTIONS;
 use crate::mistakes::Mistakes;
 use crate::yaml::{File, Location};
 
@@ -35,21 +36,23 @@ pub fn parse<'a>(
         );
         None
     };
-    sources.filter_map(parse).collect()
+    let overrides = sources.filter(|(path, _)| *path != CONVENTIONS);
+    overrides.filter_map(parse).collect()
 }
 
 pub fn load<'a>(files: &'a [File<'a>]) -> Vec<Loaded<'a>> {
     let schema = json_schema();
-    let load = |location: Location<'a>| {
-        let keys =
-            structure::check(&location, &schema).then(|| Override::deserialize(location.json()));
-        let keys = keys.and_then(|keys| {
-            keys.map_err(|error| location.mistake(error.to_string()))
-                .ok()
-        });
-        Loaded { location, keys }
+    let load = |location: Location<'a>| Loaded {
+        keys: checked(&location, &schema),
+        location,
     };
     files.iter().map(File::root).map(load).collect()
+}
+
+/// A file's keys, or `None` after reporting each that does not fit their JSON Schema.
+pub fn checked<T: DeserializeOwned>(root: &Location, schema: &Json) -> Option<T> {
+    let keys = structure::check(root, schema).then(|| T::deserialize(root.json()))?;
+    keys.map_err(|error| root.mistake(error.to_string())).ok()
 }
 
 impl<T> Default for OneOrMany<T> {

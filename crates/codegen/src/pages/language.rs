@@ -1,4 +1,4 @@
-//! The reference of the override language, from its JSON Schema and the named functions.
+//! The reference of the override language, from its JSON Schemas and the named functions.
 
 use askama::Template;
 use indexmap::IndexSet;
@@ -24,36 +24,12 @@ struct Key {
     name: String,
     takes: String,
     meaning: String,
+    example: String,
 }
 
 impl<'a> Language<'a> {
-    pub fn new(schema: &Json, functions: &'a Functions) -> Self {
-        let definitions = schema["$defs"].as_object().into_iter().flatten();
-        let objects = [("File", schema)]
-            .into_iter()
-            .chain(definitions.map(|(name, one)| (&**name, one)));
-        let text = |json: &Json| cell(json["description"].as_str().unwrap_or_default());
-        let groups = objects.filter_map(|(name, object)| {
-            let keys = object["properties"].as_object()?.iter().map(|(key, rule)| {
-                let is_required = object["required"]
-                    .as_array()
-                    .is_some_and(|keys| keys.iter().any(|one| one == key));
-                Key {
-                    name: key.clone(),
-                    takes: takes(rule, schema),
-                    meaning: format!(
-                        "{}{}",
-                        if is_required { "Required. " } else { "" },
-                        text(rule)
-                    ),
-                }
-            });
-            Some(KeyGroup {
-                name: name.to_owned(),
-                description: text(object),
-                keys: keys.collect(),
-            })
-        });
+    pub fn new(overrides: &Json, conventions: &Json, functions: &'a Functions) -> Self {
+        let groups = groups("File", overrides).chain(groups("Conventions", conventions));
         let purposes = [
             ("Conversions", Purpose::Conversion),
             ("Comparisons", Purpose::Comparison),
@@ -67,6 +43,43 @@ impl<'a> Language<'a> {
                 .into(),
         }
     }
+}
+
+/// The keys at the top of a file, then those of each object inside it.
+fn groups<'a>(file: &'a str, schema: &'a Json) -> impl Iterator<Item = KeyGroup> {
+    let definitions = schema["$defs"].as_object().into_iter().flatten();
+    let inner = definitions.map(|(name, object)| (&**name, object));
+    let objects = [(file, schema)].into_iter().chain(inner);
+    objects.filter_map(move |(name, object)| {
+        let keys = object["properties"].as_object()?.keys();
+        Some(KeyGroup {
+            name: name.to_owned(),
+            description: cell(description(object)),
+            keys: keys.map(|name| key(name, object, schema)).collect(),
+        })
+    })
+}
+
+fn key(name: &str, object: &Json, schema: &Json) -> Key {
+    let rule = &object["properties"][name];
+    let text = description(rule);
+    let (meaning, example) = text.split_once("\nExample: ").unwrap_or((text, ""));
+    let mut required = object["required"].as_array().into_iter().flatten();
+    let lead = if required.any(|key| key == name) {
+        "Required. "
+    } else {
+        ""
+    };
+    Key {
+        name: name.to_owned(),
+        takes: takes(rule, schema),
+        meaning: cell(&format!("{lead}{meaning}")),
+        example: cell(example),
+    }
+}
+
+fn description(schema: &Json) -> &str {
+    schema["description"].as_str().unwrap_or_default()
 }
 
 /// What a key's value can be, in words.

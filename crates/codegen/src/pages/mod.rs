@@ -9,7 +9,7 @@ use crate::functions::Functions;
 use crate::infer::describe;
 use crate::model::{Attribute, Provider, Resource, Role, UsedOperation, View};
 use crate::overrides::{self, Mode};
-use crate::{Files, rust};
+use crate::{Files, conventions, rust};
 use language::Language;
 
 /// The folders under `docs/` that hold generated pages and nothing else.
@@ -23,15 +23,19 @@ pub const FOLDERS: [&str; 6] = [
 ];
 
 pub fn render(provider: &Provider, functions: &Functions) -> Files {
-    let schema = overrides::json_schema();
+    let (schema, conventions) = (overrides::json_schema(), conventions::json_schema());
     let mut files = Files::from([
         (
             format!("{}/override.schema.json", rust::FOLDER),
             format!("{schema:#}"),
         ),
         (
+            format!("{}/conventions.schema.json", rust::FOLDER),
+            format!("{conventions:#}"),
+        ),
+        (
             "docs/reference/overrides.md".to_owned(),
-            Language::new(&schema, functions).to_string(),
+            Language::new(&schema, &conventions, functions).to_string(),
         ),
         (
             "docs/reference/operations.md".to_owned(),

@@ -1,8 +1,13 @@
-//! The generator as a function from files to files, on a small API of its own.
+//! The generator as a function from files to files, on a small API of its own and on the project's.
 
 mod build_script;
+mod calls;
+mod conventions;
 mod inference;
 mod mistakes;
 mod mutations;
+mod project;
+mod reference;
+mod released;
 mod saved_forms;
 mod tree;

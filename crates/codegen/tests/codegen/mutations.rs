@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use regex_lite::Regex;
 
-use crate::tree::{DOCUMENT, NOTE, Tree, WIDGET};
+use crate::tree::{CONVENTIONS, DOCUMENT, NOTE, Tree, WIDGET};
 
 const SPLICES: [&str; 14] = [
     "", "null", "no", "true", "-1", "1.5", "[]", "{}", "[[a]]", "{ a: b }", "''", "*a", "é\"\\",
@@ -72,8 +72,9 @@ fn no_misspelling_in_an_override_passes() {
         "It is public.",
         "  serial",
         "widget_id",
+        "busy",
     ];
-    for path in [WIDGET, NOTE] {
+    for path in [CONVENTIONS, WIDGET, NOTE] {
         let text = &Tree::new().0[path];
         let found = free
             .iter()

@@ -1,6 +1,6 @@
 //! Files as editors save them and as people type them.
 
-use crate::tree::{DOCUMENT, EXAMPLE, NOTE, Tree, WIDGET};
+use crate::tree::{CONVENTIONS, DOCUMENT, EXAMPLE, NOTE, Tree, WIDGET};
 
 #[test]
 fn layout_does_not_change_the_output() {
@@ -18,7 +18,7 @@ fn layout_does_not_change_the_output() {
             tree.with(path, text)
         };
         let examples = if index < 3 { &[EXAMPLE][..] } else { &[] };
-        let paths = [DOCUMENT, WIDGET, NOTE]
+        let paths = [CONVENTIONS, DOCUMENT, WIDGET, NOTE]
             .into_iter()
             .chain(examples.iter().copied());
         assert!(

@@ -2,7 +2,7 @@
 
 use codegen::{Files, Mistake};
 
-pub use codegen::DOCUMENT;
+pub use codegen::{CONVENTIONS, DOCUMENT};
 pub const WIDGET: &str = "schema-overrides/widget.yaml";
 pub const NOTE: &str = "schema-overrides/widget_note.yaml";
 pub const NAMED: &str = "src/named/text.rs";
@@ -23,6 +23,7 @@ impl Tree {
     pub fn new() -> Self {
         let files = [
             (DOCUMENT, include_str!("fixture/document.yaml")),
+            (CONVENTIONS, include_str!("fixture/conventions.yaml")),
             (WIDGET, include_str!("fixture/widget.yaml")),
             (NOTE, include_str!("fixture/widget_note.yaml")),
             (NAMED, FUNCTIONS),

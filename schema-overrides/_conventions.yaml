@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../generated/conventions.schema.json
+id: hashed_id
+status:
+  ready: Ready
+  failed: Failed
+  deleting: Terminating
+  gone: Terminated
+  pausing: Pausing
+  paused: Paused
+# The API has no error codes, so only its words tell one refusal from another.
+refusals:
+  passing: [try again in a moment, not ready yet, still being created]
+  taken: [already, taken, coexist, takes the whole domain, more than one]
+  already_deleting: [already being deleted]
+  saved: [saved]
+  read_only: [read only, read-only]
