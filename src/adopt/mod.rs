@@ -5,6 +5,8 @@ mod matching;
 mod natural_key;
 mod pending;
 mod policy;
+#[cfg(test)]
+mod tests;
 
 pub use matching::predates;
 pub use natural_key::{NaturalKey, given_id};

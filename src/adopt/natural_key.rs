@@ -11,6 +11,7 @@ use crate::session::Session;
 use crate::values::inputs::Context;
 use crate::values::{parent_id, request, text};
 
+#[derive(Debug, PartialEq)]
 pub struct NaturalKey(String);
 
 /// The turn to create or delete under a key, with the id of the object that this process last made.

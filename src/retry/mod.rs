@@ -5,6 +5,8 @@
 
 mod delete;
 mod refusals;
+#[cfg(test)]
+mod tests;
 mod unclear;
 
 use std::time::Duration;

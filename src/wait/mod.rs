@@ -3,10 +3,14 @@
 //! All who wait on a collection share its polls, take only a list requested after their own
 //! write, and are never ended by a poll that fails.
 
+#[cfg(test)]
+pub mod fakes;
 mod job;
 mod object;
 mod schedule;
 mod status;
+#[cfg(test)]
+mod tests;
 mod written;
 
 use std::time::Duration;
