@@ -4,11 +4,10 @@
 mod adopt;
 pub mod api;
 mod apply;
+pub mod commands;
 pub mod credentials;
 mod deadline;
 mod fault;
-pub mod imports;
-pub mod install;
 pub mod named;
 mod planning;
 pub mod plugin;

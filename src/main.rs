@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser, Subcommand};
+use provider::commands::install::Existing;
+use provider::commands::{imports, install};
 use provider::credentials::Environment;
-use provider::install::Existing;
-use provider::{Cloider, Surroundings, imports, install, redact};
+use provider::{Cloider, Surroundings, redact};
 use tfplugin::Options;
 
 /// A Terraform and OpenTofu provider for Cloider.

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use tfplugin::{ConfigureRequest, Diagnostics, Provider, Value};
 
-use crate::Cloider;
 use crate::fault::{Fault, or_report};
+use crate::plugin::Cloider;
 use crate::reading::Reader;
 use crate::spec::{Role, View};
 use crate::values::import_id;

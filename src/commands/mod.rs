@@ -1,0 +1,4 @@
+//! What the binary does when a person runs it.
+
+pub mod imports;
+pub mod install;
