@@ -4,68 +4,183 @@
 pub mod client {
     include!("client.rs");
 }
-pub mod conventions {
-    include!("conventions.rs");
-}
+#[allow(clippy::all, unused_imports, unused_variables)]
 pub mod operations {
     include!("operations.rs");
 }
+#[allow(clippy::all, unused_imports, unused_variables)]
 pub mod resources {
+    use tfplugin::Value;
+    use super::client::types;
     use super::operations;
+    use crate::api::Parameters;
     use crate::named;
     use crate::spec::*;
-    include!("resources/account.rs");
-    include!("resources/app.rs");
-    include!("resources/bucket.rs");
-    include!("resources/bucket_key.rs");
-    include!("resources/bucket_lifecycle.rs");
-    include!("resources/bucket_object.rs");
-    include!("resources/bucket_policy.rs");
-    include!("resources/bucket_regions.rs");
-    include!("resources/cluster.rs");
-    include!("resources/cluster_services.rs");
-    include!("resources/database.rs");
-    include!("resources/database_recovery_window.rs");
-    include!("resources/deploy_app.rs");
-    include!("resources/dns_record.rs");
-    include!("resources/domain.rs");
-    include!("resources/domain_verification.rs");
-    include!("resources/git_connections.rs");
-    include!("resources/options.rs");
-    include!("resources/registry.rs");
-    include!("resources/registry_image.rs");
-    include!("resources/registry_immutability_rule.rs");
-    include!("resources/registry_retention.rs");
-    include!("resources/registry_token.rs");
-    include!("resources/restart_app.rs");
-    include!("resources/run_retention.rs");
-    include!("resources/target.rs");
+    use crate::values::answer::*;
+    use crate::values::inputs::Api;
+    use crate::values::request;
+    pub use cloider_account::RESOURCE as ACCOUNT;
+    pub(super) mod cloider_account {
+        use super::*;
+        include!("resources/account.rs");
+    }
+    pub use cloider_app::RESOURCE as APP;
+    pub(super) mod cloider_app {
+        use super::*;
+        include!("resources/app.rs");
+    }
+    pub use cloider_bucket::RESOURCE as BUCKET;
+    pub(super) mod cloider_bucket {
+        use super::*;
+        include!("resources/bucket.rs");
+    }
+    pub use cloider_bucket_key::RESOURCE as BUCKET_KEY;
+    pub(super) mod cloider_bucket_key {
+        use super::*;
+        include!("resources/bucket_key.rs");
+    }
+    pub use cloider_bucket_lifecycle::RESOURCE as BUCKET_LIFECYCLE;
+    pub(super) mod cloider_bucket_lifecycle {
+        use super::*;
+        include!("resources/bucket_lifecycle.rs");
+    }
+    pub use cloider_bucket_object::RESOURCE as BUCKET_OBJECT;
+    pub(super) mod cloider_bucket_object {
+        use super::*;
+        include!("resources/bucket_object.rs");
+    }
+    pub use cloider_bucket_policy::RESOURCE as BUCKET_POLICY;
+    pub(super) mod cloider_bucket_policy {
+        use super::*;
+        include!("resources/bucket_policy.rs");
+    }
+    pub use cloider_bucket_regions::RESOURCE as BUCKET_REGIONS;
+    pub(super) mod cloider_bucket_regions {
+        use super::*;
+        include!("resources/bucket_regions.rs");
+    }
+    pub use cloider_cluster::RESOURCE as CLUSTER;
+    pub(super) mod cloider_cluster {
+        use super::*;
+        include!("resources/cluster.rs");
+    }
+    pub use cloider_cluster_services::RESOURCE as CLUSTER_SERVICES;
+    pub(super) mod cloider_cluster_services {
+        use super::*;
+        include!("resources/cluster_services.rs");
+    }
+    pub use cloider_database::RESOURCE as DATABASE;
+    pub(super) mod cloider_database {
+        use super::*;
+        include!("resources/database.rs");
+    }
+    pub use cloider_database_recovery_window::RESOURCE as DATABASE_RECOVERY_WINDOW;
+    pub(super) mod cloider_database_recovery_window {
+        use super::*;
+        include!("resources/database_recovery_window.rs");
+    }
+    pub use cloider_deploy_app::RESOURCE as DEPLOY_APP;
+    pub(super) mod cloider_deploy_app {
+        use super::*;
+        include!("resources/deploy_app.rs");
+    }
+    pub use cloider_dns_record::RESOURCE as DNS_RECORD;
+    pub(super) mod cloider_dns_record {
+        use super::*;
+        include!("resources/dns_record.rs");
+    }
+    pub use cloider_domain::RESOURCE as DOMAIN;
+    pub(super) mod cloider_domain {
+        use super::*;
+        include!("resources/domain.rs");
+    }
+    pub use cloider_domain_verification::RESOURCE as DOMAIN_VERIFICATION;
+    pub(super) mod cloider_domain_verification {
+        use super::*;
+        include!("resources/domain_verification.rs");
+    }
+    pub use cloider_git_connections::RESOURCE as GIT_CONNECTIONS;
+    pub(super) mod cloider_git_connections {
+        use super::*;
+        include!("resources/git_connections.rs");
+    }
+    pub use cloider_options::RESOURCE as OPTIONS;
+    pub(super) mod cloider_options {
+        use super::*;
+        include!("resources/options.rs");
+    }
+    pub use cloider_registry::RESOURCE as REGISTRY;
+    pub(super) mod cloider_registry {
+        use super::*;
+        include!("resources/registry.rs");
+    }
+    pub use cloider_registry_image::RESOURCE as REGISTRY_IMAGE;
+    pub(super) mod cloider_registry_image {
+        use super::*;
+        include!("resources/registry_image.rs");
+    }
+    pub use cloider_registry_immutability_rule::RESOURCE as REGISTRY_IMMUTABILITY_RULE;
+    pub(super) mod cloider_registry_immutability_rule {
+        use super::*;
+        include!("resources/registry_immutability_rule.rs");
+    }
+    pub use cloider_registry_retention::RESOURCE as REGISTRY_RETENTION;
+    pub(super) mod cloider_registry_retention {
+        use super::*;
+        include!("resources/registry_retention.rs");
+    }
+    pub use cloider_registry_token::RESOURCE as REGISTRY_TOKEN;
+    pub(super) mod cloider_registry_token {
+        use super::*;
+        include!("resources/registry_token.rs");
+    }
+    pub use cloider_restart_app::RESOURCE as RESTART_APP;
+    pub(super) mod cloider_restart_app {
+        use super::*;
+        include!("resources/restart_app.rs");
+    }
+    pub use cloider_run_retention::RESOURCE as RUN_RETENTION;
+    pub(super) mod cloider_run_retention {
+        use super::*;
+        include!("resources/run_retention.rs");
+    }
+    pub use cloider_target::RESOURCE as TARGET;
+    pub(super) mod cloider_target {
+        use super::*;
+        include!("resources/target.rs");
+    }
 }
-pub static VIEWS: &[&[crate::spec::View]] = &[
-    resources::ACCOUNT_VIEWS,
-    resources::APP_VIEWS,
-    resources::BUCKET_VIEWS,
-    resources::BUCKET_KEY_VIEWS,
-    resources::BUCKET_LIFECYCLE_VIEWS,
-    resources::BUCKET_OBJECT_VIEWS,
-    resources::BUCKET_POLICY_VIEWS,
-    resources::BUCKET_REGIONS_VIEWS,
-    resources::CLUSTER_VIEWS,
-    resources::CLUSTER_SERVICES_VIEWS,
-    resources::DATABASE_VIEWS,
-    resources::DATABASE_RECOVERY_WINDOW_VIEWS,
-    resources::DEPLOY_APP_VIEWS,
-    resources::DNS_RECORD_VIEWS,
-    resources::DOMAIN_VIEWS,
-    resources::DOMAIN_VERIFICATION_VIEWS,
-    resources::GIT_CONNECTIONS_VIEWS,
-    resources::OPTIONS_VIEWS,
-    resources::REGISTRY_VIEWS,
-    resources::REGISTRY_IMAGE_VIEWS,
-    resources::REGISTRY_IMMUTABILITY_RULE_VIEWS,
-    resources::REGISTRY_RETENTION_VIEWS,
-    resources::REGISTRY_TOKEN_VIEWS,
-    resources::RESTART_APP_VIEWS,
-    resources::RUN_RETENTION_VIEWS,
-    resources::TARGET_VIEWS,
+
+static VIEWS: &[&[crate::spec::View]] = &[
+    resources::cloider_account::VIEWS,
+    resources::cloider_app::VIEWS,
+    resources::cloider_bucket::VIEWS,
+    resources::cloider_bucket_key::VIEWS,
+    resources::cloider_bucket_lifecycle::VIEWS,
+    resources::cloider_bucket_object::VIEWS,
+    resources::cloider_bucket_policy::VIEWS,
+    resources::cloider_bucket_regions::VIEWS,
+    resources::cloider_cluster::VIEWS,
+    resources::cloider_cluster_services::VIEWS,
+    resources::cloider_database::VIEWS,
+    resources::cloider_database_recovery_window::VIEWS,
+    resources::cloider_deploy_app::VIEWS,
+    resources::cloider_dns_record::VIEWS,
+    resources::cloider_domain::VIEWS,
+    resources::cloider_domain_verification::VIEWS,
+    resources::cloider_git_connections::VIEWS,
+    resources::cloider_options::VIEWS,
+    resources::cloider_registry::VIEWS,
+    resources::cloider_registry_image::VIEWS,
+    resources::cloider_registry_immutability_rule::VIEWS,
+    resources::cloider_registry_retention::VIEWS,
+    resources::cloider_registry_token::VIEWS,
+    resources::cloider_restart_app::VIEWS,
+    resources::cloider_run_retention::VIEWS,
+    resources::cloider_target::VIEWS,
 ];
+impl crate::spec::View {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        VIEWS.iter().copied().flatten()
+    }
+}

@@ -4,6 +4,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// What a part of a URI escapes: all but RFC 3986's unreserved characters.
+pub const URI_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+
 const MASK: &str = "[redacted]";
 /// Shorter strings would blank out ordinary words.
 const SHORTEST_SECRET: usize = 8;
@@ -39,14 +49,16 @@ impl Secrets {
     }
 }
 
-/// Has [`scrub`] hide `secret` from now on, also as JSON and Rust's `Debug` quote it.
-pub fn remember(secret: &str) {
-    let secret = secret.trim();
+/// Has [`scrub`] hide `secret` from now on, also as JSON, Rust's `Debug`, a URI and base64 spell it.
+pub fn remember(whole: &str) {
+    let secret = whole.trim();
     if secret.len() < SHORTEST_SECRET {
         return;
     }
     let mut secrets = REMEMBERED.write().unwrap_or_else(PoisonError::into_inner);
     secrets.insert(secret);
+    secrets.insert(&utf8_percent_encode(secret, URI_ESCAPED).to_string());
+    secrets.insert(&BASE64_STANDARD.encode(whole));
     for quoted in [
         serde_json::Value::from(secret).to_string(),
         format!("{secret:?}"),

@@ -9,6 +9,6 @@ mod policy;
 mod tests;
 
 pub use matching::predates;
-pub use natural_key::{NaturalKey, given_id};
+pub use natural_key::NaturalKey;
 pub use pending::PendingCreate;
 pub use policy::{Adoption, Created};

@@ -8,8 +8,8 @@ use tokio::sync::OwnedMutexGuard;
 use crate::fault::Fault;
 use crate::reading::Reader;
 use crate::session::Session;
-use crate::values::inputs::Context;
-use crate::values::{parent_id, request, text};
+use crate::spec::Context;
+use crate::values::{given_id, parent_id};
 
 #[derive(Debug, PartialEq)]
 pub struct NaturalKey(String);
@@ -26,7 +26,7 @@ impl NaturalKey {
         };
         let parts = match &resource.adopt {
             Some(adopt) => adopt.by.iter().map(spell).collect(),
-            None => vec![given_id(context)],
+            None => vec![given_id(resource, values)],
         };
         let parent = parent_id(resource, values);
         Self(format!("{} {parent:?} {parts:?}", resource.name))
@@ -46,11 +46,4 @@ impl NaturalKey {
     pub(super) fn was_vacated(&self, session: &Session) -> bool {
         session.has_vacated(&self.0)
     }
-}
-
-/// The id, where an argument gives it. Otherwise empty.
-pub fn given_id(context: Context) -> String {
-    let name = context.resource.id_from;
-    let id = name.and_then(|name| request::attribute(name, context).ok());
-    text(&id.unwrap_or_default())
 }

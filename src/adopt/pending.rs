@@ -1,23 +1,21 @@
 //! One create, and the reads that tell its object from others. To be adopted, an object must equal
 //! the request, be absent from the list taken before, belong to no other create, and be new enough.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tfplugin::Value;
 
+use super::NaturalKey;
 use super::matching::{self, Earlier, agrees, was_created_before};
 use super::policy::{Search, Sought};
-use super::{NaturalKey, given_id};
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::reading::Reader;
-use crate::session::{Freshness, Reading};
-use crate::spec::{Adopt, Duplicates, Endpoint, Step};
-use crate::values::inputs::Context;
-use crate::values::{self, condition, merged, response, walk};
+use crate::reading::{Reader, find, values_of};
+use crate::session::Freshness;
+use crate::spec::{Adopt, Context, Duplicates, ID, Listing, Object, Reads, Receipt, Step};
+use crate::values::{self, condition, given_id, merged, text};
 use crate::wait::Seen;
 
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -28,8 +26,8 @@ pub struct PendingCreate<'a> {
     step: &'static Step,
     by: &'static [&'static str],
     duplicates: Duplicates,
-    list: &'static Endpoint,
-    before: Option<Arc<Reading>>,
+    list: Reads<Listing>,
+    before: Option<Arc<Listing>>,
 }
 
 impl<'a> PendingCreate<'a> {
@@ -40,7 +38,7 @@ impl<'a> PendingCreate<'a> {
         step: &'static Step,
         adopt: &'static Adopt,
     ) -> Result<Self, Fault> {
-        let Some(list) = &reader.resource.list else {
+        let Some(list) = reader.resource.list else {
             return Err(Fault::Because("This type has no list.".to_owned()));
         };
         let is_exception =
@@ -62,12 +60,15 @@ impl<'a> PendingCreate<'a> {
         let freshness = match duplicates {
             Duplicates::Returned => return Ok(pending),
             // Such creates need no other list, so a fresh one for each would double their cost.
-            Duplicates::Refused if step.object.is_some() => Freshness::Recent,
+            Duplicates::Refused if step.shows_object => Freshness::Recent,
             _ => reader.fresh(),
         };
-        let before = reader.fetch(list, wanted.values, freshness).await?;
+        let before = reader
+            .read(list, wanted.values, freshness)
+            .await?
+            .listing(list)?;
         // A list that failed, or lacks an id, could not tell a new object apart.
-        pending.is_in(&before, "")?;
+        before.find("")?;
         pending.before = Some(before);
         Ok(pending)
     }
@@ -78,21 +79,21 @@ impl<'a> PendingCreate<'a> {
             return Ok(());
         }
         let resource = self.reader.resource;
-        let is_twin = |object: &Value| {
-            let shown = || response::from_object(resource, object, self.wanted.values);
+        let is_twin = |object: &Object| {
+            let shown = || values_of(resource, object, self.wanted.values);
             agrees(object, self.by, self.wanted) && !resource.is_platform_owned(&shown())
         };
-        let before = self.before.as_ref();
-        let listed = before.and_then(|list| self.objects_in(list).ok());
-        let suspects: Vec<_> = (listed.unwrap_or_default().iter())
+        let suspects: Vec<_> = (self.before.iter().flat_map(|list| &list.objects))
             .filter(|object| is_twin(object))
-            .map(|object| resource.id_of(object))
+            .map(|object| object.id.clone())
             .chain(last_made.map(str::to_owned))
             .filter(|id| !self.reader.session.has_deleted(resource, id))
             .collect();
-        let given = resource.id_from.map(|_| given_id(self.wanted));
+        let given = resource
+            .id_from
+            .map(|_| given_id(resource, self.wanted.values));
         for id in given.into_iter().chain(suspects) {
-            let object = self.reader.peek(&self.with_id(&id)).await?;
+            let object = find::current(self.reader, &self.with_id(&id)).await?;
             if object.is_some_and(|object| is_twin(&object)) {
                 return Err(self.exists_already(&id, ""));
             }
@@ -116,17 +117,17 @@ impl<'a> PendingCreate<'a> {
         merged(self.wanted.values, &self.reader.resource.stub(id))
     }
 
-    fn candidates(&self, objects: &[Value], since: Option<Timestamp>) -> Vec<String> {
+    fn candidates(&self, objects: &[Object], since: Option<Timestamp>) -> Vec<String> {
         let (resource, session) = (self.reader.resource, self.reader.session);
         let compared = [&resource.covered_by(self.step), self.by].concat();
         let wanted = Context::of(resource, self.wanted.values);
         let is_new = |id: &str| {
             self.before.as_ref().is_none_or(|before| {
-                matches!(self.is_in(before, id), Ok(false)) && !session.is_claimed(resource, id)
+                matches!(before.find(id), Ok(None)) && !session.is_claimed(resource, id)
             })
         };
         let fitting = objects.iter().filter_map(|object| {
-            let id = resource.id_of(object);
+            let id = object.id.clone();
             let fits = !id.is_empty()
                 && is_new(&id)
                 && !was_created_before(object, since)
@@ -145,13 +146,13 @@ impl<'a> PendingCreate<'a> {
     ) -> Result<Seen<Vec<String>>, Fault> {
         let resource = reader.resource;
         let list = reader
-            .fetch(self.list, self.wanted.values, freshness)
+            .read(self.list, self.wanted.values, freshness)
             .await?;
-        let listed = self.objects_in(&list);
-        let mut answer = listed.map(|objects| self.candidates(objects, Some(since)));
+        let listed = list.listing(self.list);
+        let mut answer = listed.map(|listed| self.candidates(&listed.objects, Some(since)));
         if let (Ok(ids), Some(_)) = (&mut answer, &resource.get) {
             for id in std::mem::take(ids) {
-                let seen = reader.peek(&self.with_id(&id)).await;
+                let seen = find::current(reader, &self.with_id(&id)).await;
                 if !seen.is_ok_and(|seen| resource.is_gone_or_going(seen.as_ref())) {
                     ids.push(id);
                 }
@@ -162,25 +163,6 @@ impl<'a> PendingCreate<'a> {
             received: list.received,
             answer,
         })
-    }
-
-    fn objects_in<'r>(&self, list: &'r Reading) -> Result<&'r [Value], ApiError> {
-        list.items(self.list.path)
-    }
-
-    fn is_in(&self, list: &Reading, id: &str) -> Result<bool, ApiError> {
-        let id_field = self.reader.resource.id_field.unwrap_or_default();
-        Ok(list.find(self.list.path, id_field, id)?.is_some())
-    }
-
-    fn object_in<'v>(&self, answer: &'v Value) -> Cow<'v, Value> {
-        walk(answer, self.step.object.unwrap_or_default())
-    }
-
-    /// The whole collection, from a create that answers with it.
-    fn collection_in<'v>(&self, answer: &'v Value) -> Option<Cow<'v, Value>> {
-        let is_same_path = self.step.endpoint.operation.path == self.list.operation.path;
-        is_same_path.then(|| walk(answer, self.list.path))
     }
 }
 
@@ -203,12 +185,11 @@ impl Search for PendingCreate<'_> {
 
     fn named_in(
         &self,
-        answer: &Value,
+        answer: &Receipt,
         sent_at: Option<Timestamp>,
     ) -> Result<Option<String>, Fault> {
-        let object = self.object_in(answer);
-        let id = self.reader.resource.id_of(&object);
-        match matching::earlier(&object, self.duplicates, sent_at) {
+        let id = answer.object.id.clone();
+        match matching::earlier(&answer.object, self.duplicates, sent_at) {
             _ if id.is_empty() => Ok(None),
             None => Ok(Some(id)),
             Some(Earlier::Returned) => Err(self.exists_already(&id, "")),
@@ -219,13 +200,13 @@ impl Search for PendingCreate<'_> {
         }
     }
 
-    fn listed_in(&self, answer: &Value, since: Option<Timestamp>) -> Vec<String> {
-        let objects = self.collection_in(answer).unwrap_or_default();
-        self.candidates(objects.items(), since)
+    fn listed_in(&self, answer: &Receipt, since: Option<Timestamp>) -> Vec<String> {
+        self.candidates(&answer.collection, since)
     }
 
     fn left_by(&self, error: &ApiError) -> Option<String> {
-        Some(self.reader.resource.id_of(&error.data)).filter(|id| !id.is_empty())
+        let id = error.data.get(self.reader.resource.id_field.unwrap_or(ID));
+        Some(text(id)).filter(|id| !id.is_empty())
     }
 
     async fn poll(

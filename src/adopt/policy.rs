@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tfplugin::Value;
 use tokio::time::Instant;
 
 use crate::api::{ApiError, ErrorKind};
@@ -11,7 +10,7 @@ use crate::fault::Fault;
 use crate::generated::conventions::TAKEN;
 use crate::retry::{Attempts, Next, Policy};
 use crate::session::Freshness;
-use crate::spec::Duplicates;
+use crate::spec::{Duplicates, Receipt};
 use crate::wait::{Backoff, Seen, Waiter};
 
 /// Whatever the gateway gave up on needs a moment, as does a limiter.
@@ -41,11 +40,14 @@ pub trait Search {
     fn now(&self) -> Timestamp;
 
     /// The object that the answer names. It is an error if that is from before `sent_at`.
-    fn named_in(&self, answer: &Value, sent_at: Option<Timestamp>)
-    -> Result<Option<String>, Fault>;
+    fn named_in(
+        &self,
+        answer: &Receipt,
+        sent_at: Option<Timestamp>,
+    ) -> Result<Option<String>, Fault>;
 
     /// For a create that answers with the whole collection.
-    fn listed_in(&self, answer: &Value, since: Option<Timestamp>) -> Vec<String>;
+    fn listed_in(&self, answer: &Receipt, since: Option<Timestamp>) -> Vec<String>;
 
     /// The object that a half-finished create left behind.
     fn left_by(&self, error: &ApiError) -> Option<String>;
@@ -62,11 +64,10 @@ pub trait Search {
 }
 
 /// How the id of a new object became known.
-#[derive(Debug)]
 pub enum Created {
-    Named(Value),
+    Named(Receipt),
     /// The answer is a list, with one new object.
-    Listed(Value),
+    Listed(Receipt),
     /// The create failed, but made its object.
     HalfFinished(ApiError),
     /// The answer was this unclear one, and a list showed the object.
@@ -95,7 +96,7 @@ impl<S: Search> Policy for Adoption<'_, S> {
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         waiter: &mut Waiter<'_>,
     ) -> Result<Next<Self::Outcome>, Fault> {
         let since = self.doubt.as_ref().map(|doubt| doubt.since);

@@ -1,12 +1,10 @@
-//! Turns the generated client's results into values and errors. No message quotes a body that
+//! Turns the generated client's results into answers and errors. No message quotes a body that
 //! failed to decode, since it may hold a secret.
 
 use bytes::Bytes;
 use futures::TryStreamExt;
 use http::header::CONTENT_TYPE;
 use progenitor_client::{ByteStream, Error, ResponseValue};
-use serde::Serialize;
-use tfplugin::Value;
 
 use super::ApiError;
 use crate::transport::{Failure, FailureKind};
@@ -19,14 +17,11 @@ const MAX_VALUES: usize = 2_000_000;
 
 type Answer<T> = Result<ResponseValue<T>, Error>;
 
-pub async fn json<T: Serialize>(answer: Answer<T>) -> Result<Value, ApiError> {
-    let typed = success(answer).await?.into_inner();
-    let json =
-        serde_json::to_value(typed).map_err(|_| ApiError::malformed("cannot be represented"))?;
-    Ok(Value::from_json(&json))
+pub async fn json<T>(answer: Answer<T>) -> Result<T, ApiError> {
+    Ok(success(answer).await?.into_inner())
 }
 
-pub async fn text(answer: Answer<ByteStream>) -> Result<Value, ApiError> {
+pub async fn text(answer: Answer<ByteStream>) -> Result<String, ApiError> {
     let answer = success(answer).await?;
     let media_type = answer.headers().get(CONTENT_TYPE);
     let claims_html =
@@ -41,13 +36,9 @@ pub async fn text(answer: Answer<ByteStream>) -> Result<Value, ApiError> {
         Ok(text) if claims_html && text.trim_start().starts_with('<') => {
             Err(ApiError::malformed("is a web page"))
         }
-        Ok(text) => Ok(text.into()),
+        Ok(text) => Ok(text),
         Err(_) => Err(ApiError::malformed("is not text")),
     }
-}
-
-pub async fn nothing(answer: Answer<()>) -> Result<Value, ApiError> {
-    success(answer).await.map(|_| Value::Null)
 }
 
 fn broke_off(_: reqwest::Error) -> ApiError {

@@ -1,12 +1,14 @@
-//! The generated client, seen as operations on plain values.
+//! The generated client, seen as typed operations.
 
 pub mod decode;
 mod error;
-mod request;
+mod operation;
+mod parameters;
 
 pub use error::{ApiError, ErrorKind};
+pub use operation::{Answer, Get, Operation, Page, Paged, Pages, Paging};
+pub use parameters::{Parameters, check_segment};
 use progenitor_client::{ClientHooks, OperationInfo};
-pub use request::{Parameters, Request, check_segment};
 
 use crate::generated::client::Client;
 use crate::transport::Transport;

@@ -5,7 +5,7 @@ use tfplugin::{Diagnostics, Progress, Value};
 use super::{Change, Journal, answer, job, write};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
-use crate::reading::Reader;
+use crate::reading::{Reader, identify};
 use crate::values::{condition, merged, parent_id, without_unknowns};
 use crate::wait::{self, Waiter};
 
@@ -42,7 +42,7 @@ async fn act(
     };
     let answer = write::send(change, waiter, journal, step).await?;
     let answer = answer.unwrap_or_default();
-    if answer.is_null() && !step.accept.is_empty() {
+    if answer.was_needless {
         waiter.say("There was nothing to do.");
         return Ok(());
     }
@@ -65,7 +65,7 @@ async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Faul
         return Ok(None);
     };
     let reader = action.reader.of(parent.resource);
-    let values = reader.by_id(&parent.resource.stub(&id)).await?;
+    let values = identify::by_id(&reader, &parent.resource.stub(&id)).await?;
     Ok(Some(Change::new(
         reader,
         "update",

@@ -1,22 +1,29 @@
-//! Takes what is needed from the answer to a write.
-
-use tfplugin::Value;
+//! Takes what later steps need from the answer to a write.
 
 use super::Change;
 use crate::fault::Fault;
-use crate::spec::{Attribute, Job, Step};
-use crate::values::{condition, is_zero, remember_secret, response, text, walk};
+use crate::redact;
+use crate::spec::{Receipt, Step};
+use crate::values::is_zero;
 
 /// Keeps the parts of an answer that later requests need, and reports the failures in it.
-pub fn keep(change: &mut Change, step: &Step, answer: &Value) -> Result<(), Fault> {
-    if let Some((name, _)) = step.follow.as_ref().and_then(|job| job.id) {
-        change.wanted.set(name, Value::Null);
+pub fn keep(change: &mut Change, step: &Step, answer: &Receipt) -> Result<(), Fault> {
+    let job = step.follow.as_ref().and_then(|job| job.id);
+    for name in job
+        .into_iter()
+        .chain(answer.kept.entries().map(|(name, _)| name.as_str()))
+    {
+        change.wanted.set(name, answer.kept.get(name).clone());
     }
-    for (name, value) in kept(step, answer) {
-        change.wanted.set(name, value);
-    }
-    remember_secret(&upload_url(step, answer));
-    let failures = failures(step, answer);
+    redact::remember(&answer.upload_url);
+    let failures = answer.failures.iter().filter(|(_, value)| !is_zero(value));
+    let failures: Vec<_> = failures
+        .map(|(field, value)| {
+            let spelled =
+                (value.as_str().map(str::to_owned)).unwrap_or(value.to_json().to_string());
+            format!("{field}: {}", redact::excerpt(&spelled))
+        })
+        .collect();
     if failures.is_empty() {
         return Ok(());
     }
@@ -24,45 +31,4 @@ pub fn keep(change: &mut Change, step: &Step, answer: &Value) -> Result<(), Faul
         "The API did only part of the request.\n{}",
         failures.join("\n")
     )))
-}
-
-fn kept(step: &Step, answer: &Value) -> Vec<(&'static str, Value)> {
-    let part = |(name, path): &(&'static str, &str)| (*name, walk(answer, path).into_owned());
-    step.keep.iter().map(part).collect()
-}
-
-fn failures(step: &Step, answer: &Value) -> Vec<String> {
-    let failure = |path: &&str| {
-        let value = Some(walk(answer, path)).filter(|value| !is_zero(value))?;
-        let spelled = match value.as_str() {
-            Some(_) => text(&value),
-            None => value.to_json().to_string(),
-        };
-        Some(format!("{path}: {}", crate::redact::excerpt(&spelled)))
-    };
-    step.errors.iter().filter_map(failure).collect()
-}
-
-pub fn upload_url(step: &Step, answer: &Value) -> Value {
-    let url = step.upload.map(|path| walk(answer, path).into_owned());
-    url.unwrap_or_default()
-}
-
-pub fn object(step: &Step, answer: &Value) -> Option<Value> {
-    step.object.map(|path| walk(answer, path).into_owned())
-}
-
-/// As [`object`], if that is whole and the one that was changed.
-pub fn own_object(change: &Change, step: &Step, answer: &Value) -> Option<Value> {
-    let resource = change.resource;
-    object(step, answer).filter(|one| resource.list.is_none() || resource.id_of(one) == change.id())
-}
-
-/// An attribute that only the answer to the create shows.
-pub fn shown_once(change: &Change, attribute: &Attribute, answer: &Value) -> Value {
-    response::from_api(attribute, answer, change.context())
-}
-
-pub fn starts_no_job(job: &Job, answer: &Value) -> bool {
-    !job.unless.is_empty() && condition::is_met(job.unless, answer)
 }

@@ -3,10 +3,9 @@
 use tfplugin::Value;
 use tokio::time::Instant;
 
-use crate::reading::Reader;
-use crate::spec::{Attribute, ID, Resource, TIMEOUTS};
-use crate::values::inputs::Context;
-use crate::values::{duration, response, text};
+use crate::reading::{Reader, values_of};
+use crate::spec::{Attribute, Context, ID, Object, Resource, TIMEOUTS};
+use crate::values::{duration, text};
 use crate::wait::{Subject, Waiter};
 
 pub struct Change<'a> {
@@ -78,7 +77,7 @@ impl<'a> Change<'a> {
     }
 
     /// An object of the API, as values.
-    pub fn shown(&self, object: &Value) -> Value {
-        response::from_object(self.resource, object, &self.wanted)
+    pub fn shown(&self, object: &Object) -> Value {
+        values_of(self.resource, object, &self.wanted)
     }
 }

@@ -4,15 +4,15 @@ use tfplugin::{Diagnostic, Value};
 
 use super::write::StepWrite;
 use super::{Change, Journal, answer, job, membership, update, write};
-use crate::adopt::{Adoption, Created, NaturalKey, PendingCreate, given_id};
+use crate::adopt::{Adoption, Created, NaturalKey, PendingCreate};
 use crate::fault::Fault;
-use crate::planning::due_steps;
+use crate::planning::{due_steps, takes_initial};
 use crate::private::Private;
+use crate::reading::secrets;
 use crate::retry;
 use crate::session::Freshness;
-use crate::spec::{Adopt, Attribute, ID, Origin, Resend, Step};
-use crate::values::inputs::Context;
-use crate::values::{condition, is_zero, same, without_unknowns};
+use crate::spec::{Adopt, Attribute, Context, ID, Object, Origin, Preset, Receipt, Resend, Step};
+use crate::values::{condition, given_id, is_zero, response, same, without_unknowns};
 use crate::wait::{self, Probe, Waiter};
 
 pub async fn create(
@@ -52,16 +52,22 @@ async fn create_by_step(
         (Resend::Adopt, Some(adopt)) => send_or_adopt(change, waiter, journal, step, adopt).await?,
         _ => {
             let answer = write::send(change, waiter, journal, step).await?;
-            change.wanted.set(ID, given_id(change.context()).into());
+            change
+                .wanted
+                .set(ID, given_id(change.resource, &change.wanted).into());
             journal.enter(change);
             answer
         }
     };
-    take_values_shown_once(change, journal, answer.as_ref().unwrap_or(&Value::Null))?;
+    take_values_shown_once(
+        change,
+        journal,
+        answer.as_ref().unwrap_or(&Receipt::default()),
+    )?;
     if let Some(answer) = &answer {
         // Without a GET of its own, only a list can show that the object exists: wait for one.
-        let object = answer::object(step, answer).filter(|_| change.resource.get.is_some());
-        waiter.note_object(&change.subject(), object.as_ref());
+        let object = (step.shows_object && change.resource.get.is_some()).then_some(&answer.object);
+        waiter.note_object(&change.subject(), object);
         answer::keep(change, step, answer)?;
     }
     journal.begin(&format!("finish creating {}", change.mention()));
@@ -81,7 +87,9 @@ async fn create_by_updating(
     waiter: &mut Waiter<'_>,
     journal: &mut Journal,
 ) -> Result<(), Fault> {
-    change.wanted.set(ID, given_id(change.context()).into());
+    change
+        .wanted
+        .set(ID, given_id(change.resource, &change.wanted).into());
     let earlier = change.subject().poll(Freshness::Recent).await?;
     if matches!(earlier.answer, Ok(Some(_))) {
         journal.warn(Diagnostic::warning(
@@ -99,12 +107,15 @@ async fn create_by_updating(
 async fn choose_initial_values(change: &mut Change<'_>) -> Result<(), Fault> {
     for attribute in change.resource.attributes {
         let is_open = change.wanted.get(attribute.name).is_unknown()
-            && change.resource.takes_initial(attribute, &change.wanted);
-        if let Some(initial) = attribute.initial.as_ref().filter(|_| is_open) {
-            let choose = |context: Context| context.evaluate(initial);
-            let value = change.reader.require(change.context(), choose).await?;
-            change.wanted.set(attribute.name, value);
-        }
+            && takes_initial(change.resource, attribute, &change.wanted);
+        let value = match attribute.initial.as_ref().filter(|_| is_open) {
+            Some(Preset::Constant(initial)) => initial.value(),
+            Some(Preset::Function(choose, _)) => {
+                change.reader.require(change.context(), choose).await?
+            }
+            None => continue,
+        };
+        change.wanted.set(attribute.name, value);
     }
     Ok(())
 }
@@ -120,7 +131,7 @@ async fn prepare(
             continue;
         }
         let answer = write::send(change, waiter, journal, step).await?;
-        answer::keep(change, step, answer.as_ref().unwrap_or(&Value::Null))?;
+        answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
         if let Some(job) = &step.follow {
             job::follow(change, waiter, job, &[], answer.as_ref()).await?;
         }
@@ -135,7 +146,7 @@ async fn send_or_adopt(
     journal: &mut Journal,
     step: &'static Step,
     adopt: &'static Adopt,
-) -> Result<Option<Value>, Fault> {
+) -> Result<Option<Receipt>, Fault> {
     let pending = PendingCreate::begin(&change.reader, change.context(), step, adopt).await?;
     let mut last_made = NaturalKey::of(change.context())
         .lock(&change.reader)
@@ -170,11 +181,12 @@ async fn send_or_adopt(
 fn take_values_shown_once(
     change: &mut Change,
     journal: &mut Journal,
-    answer: &Value,
+    answer: &Receipt,
 ) -> Result<(), Fault> {
     let attributes = change.resource.attributes.iter();
     for attribute in attributes.filter(|one| matches!(one.origin, Origin::CreateAnswer)) {
-        let value = answer::shown_once(change, attribute, answer);
+        let value = response::normalised(attribute, &answer.once.values(change.context()));
+        secrets::remember(attribute, &value);
         if value.is_null() && attribute.sensitive {
             let (noun, name) = (change.resource.noun, attribute.name);
             return Err(Fault::Because(format!(
@@ -191,11 +203,11 @@ fn take_values_shown_once(
 fn remaining_steps(
     change: &Change,
     create: &Step,
-    object: Option<&Value>,
+    object: Option<&Object>,
     private: &Private,
 ) -> Vec<&'static Step> {
     let (resource, covered) = (change.resource, change.resource.covered_by(create));
-    let shown = change.shown(object.unwrap_or(&Value::Null));
+    let shown = change.shown(object.unwrap_or(&Object::default()));
     let is_applied = |attribute: &Attribute| {
         let (name, wanted) = (attribute.name, change.wanted.get(attribute.name));
         match attribute.origin {

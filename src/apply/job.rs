@@ -1,14 +1,13 @@
 //! Steps that start background work, such as a build.
 
-use tfplugin::Value;
-
 use super::{Change, Journal, answer, write};
+use crate::api::Pages;
 use crate::fault::Fault;
 use crate::generated::conventions::SAVED;
-use crate::session::{Freshness, Pages};
-use crate::spec::{Job, Step};
-use crate::values::{response, text, walk};
-use crate::wait::{self, JobEnd, JobProbe, JobState, Seen, Waiter};
+use crate::session::Freshness;
+use crate::spec::{Job, JobState, Receipt, Step};
+use crate::values::{condition, text};
+use crate::wait::{self, JobEnd, JobProbe, Seen, Waiter};
 
 const LOG_LINES: usize = 30;
 const LOG_LINE_LENGTH: usize = 400;
@@ -32,7 +31,7 @@ pub async fn send_and_follow(
         journal.set_unfinished(unfinished);
     }
     let answer = sent?;
-    answer::keep(change, step, answer.as_ref().unwrap_or(&Value::Null))?;
+    answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
     let has_run = follow(change, waiter, job, &earlier, answer.as_ref()).await?;
     if !has_run && is_second_try {
         retry_failed(change, waiter, journal, job).await?;
@@ -66,14 +65,14 @@ async fn retry_failed(
     journal: &mut Journal,
     job: &'static Job,
 ) -> Result<(), Fault> {
-    let (Some(retry), Some((name, _))) = (job.retry, job.id) else {
+    let (Some(retry), Some(name)) = (job.retry, job.id) else {
         return Ok(());
     };
     let newest = wait::newest_job(waiter, &Jobs { change, job }).await?;
     if let Some(failed) = newest.filter(|one| job.failed.contains(&one.status.as_str())) {
         change.wanted.set(name, failed.id);
         write::send(change, waiter, journal, retry).await?;
-        follow(change, waiter, job, &[], Some(&Value::Null)).await?;
+        follow(change, waiter, job, &[], Some(&Receipt::default())).await?;
     }
     Ok(())
 }
@@ -94,12 +93,13 @@ pub async fn follow(
     waiter: &mut Waiter<'_>,
     job: &'static Job,
     earlier: &[String],
-    answer: Option<&Value>,
+    answer: Option<&Receipt>,
 ) -> Result<bool, Fault> {
-    if answer.is_some_and(|answer| answer::starts_no_job(job, answer)) {
+    let starts_none = |answer: &Receipt| condition::is_met(job.unless, &answer.job_fields);
+    if !job.unless.is_empty() && answer.is_some_and(starts_none) {
         return Ok(false);
     }
-    let kept = job.id.map(|(name, _)| text(change.wanted.get(name)));
+    let kept = job.id.map(|name| text(change.wanted.get(name)));
     let is_own = |one: &JobState| match kept.as_deref() {
         None => true,
         Some("") => !earlier.contains(&text(&one.id)),
@@ -107,7 +107,7 @@ pub async fn follow(
     };
     let jobs = Jobs { change, job };
     let end = wait::until_job_ends(waiter, &jobs, job, is_own, answer.is_some()).await?;
-    if let (Some((name, _)), JobEnd::Done(own) | JobEnd::Failed(own)) = (job.id, &end) {
+    if let (Some(name), JobEnd::Done(own) | JobEnd::Failed(own)) = (job.id, &end) {
         change.wanted.set(name, own.id.clone());
     }
     match end {
@@ -137,9 +137,9 @@ async fn failure(change: &Change<'_>, job: &'static Job, own: JobState) -> Fault
 }
 
 async fn read_log(change: &Change<'_>, job: &'static Job) -> Option<String> {
-    let (reader, log) = (&change.reader, job.log.as_ref()?);
-    let reading = reader.fetch(log, &change.wanted, reader.fresh()).await;
-    reading.ok()?.value().ok().map(text)
+    let (reader, log) = (&change.reader, job.log?);
+    let reading = reader.read(log, &change.wanted, reader.fresh()).await;
+    Some(text(&reading.ok()?.map(log).ok()?))
 }
 
 /// The jobs of one kind that the API shows for an object.
@@ -151,28 +151,14 @@ struct Jobs<'a> {
 impl JobProbe for Jobs<'_> {
     async fn poll(&self, freshness: Freshness) -> Result<Seen<Vec<JobState>>, Fault> {
         let (Change { reader, wanted, .. }, job) = (self.change, self.job);
+        let parameters = reader.parameters(job.read, wanted).await?;
         let reading = reader
-            .fetch_pages(&job.read, wanted, Pages::First, freshness)
+            .read_with(job.read, parameters, Pages::First, freshness)
             .await?;
         Ok(Seen {
             tick: reading.tick,
             received: reading.received,
-            answer: reading.value().map(|answer| states_in(job, answer)),
+            answer: reading.map(job.read),
         })
-    }
-}
-
-fn states_in(job: &Job, answer: &Value) -> Vec<JobState> {
-    let state = |one: &Value| JobState {
-        id: job.id.map_or(Value::Null, |(_, id)| one.get(id).clone()),
-        status: response::status(one).to_owned(),
-        reason: job
-            .reason
-            .map_or(String::new(), |reason| text(one.get(reason))),
-    };
-    let shown = walk(answer, job.read.path);
-    match job.id {
-        Some(_) => shown.items().iter().map(state).collect(),
-        None => vec![state(&shown)],
     }
 }

@@ -8,10 +8,10 @@ use tfplugin::Value;
 use super::Change;
 use crate::adopt::predates;
 use crate::fault::Fault;
+use crate::reading::details;
 use crate::retry::ReadBack;
-use crate::spec::{Attribute, Origin, Step};
-use crate::values::inputs::Context;
-use crate::values::{condition, is_zero, same};
+use crate::spec::{Attribute, Context, Object, Origin, Step};
+use crate::values::{condition, is_zero, same, text};
 use crate::wait::{self, Comparison, Expectation, Waiter};
 
 /// Arguments that were written, and that the object should now show.
@@ -38,7 +38,8 @@ impl Written<'_> {
     /// The digest's name, while `values` still show the bytes from before their upload.
     fn old_payload(&self, values: &Value, sent_at: Option<Timestamp>) -> Option<&'static str> {
         let payload = self.change.resource.payload.as_ref()?;
-        let is_old = sent_at.is_some_and(|sent_at| predates(values.get(payload.modified), sent_at))
+        let modified = text(values.get(payload.modified)).parse().ok();
+        let is_old = sent_at.is_some_and(|sent_at| predates(modified, sent_at))
             || values.get(payload.size) != self.change.wanted.get(payload.size);
         (is_old && self.names.contains(&payload.digest)).then_some(payload.digest)
     }
@@ -48,7 +49,7 @@ impl Expectation for Written<'_> {
     /// Also reads the arguments that need a request of their own.
     async fn compare(
         &self,
-        object: &Value,
+        object: &Object,
         sent_at: Option<Timestamp>,
     ) -> Result<Comparison, Fault> {
         let (reader, mut values) = (&self.change.reader, self.change.shown(object));
@@ -56,7 +57,9 @@ impl Expectation for Written<'_> {
             self.names.contains(&one.name) && matches!(one.origin, Origin::Each(_))
         };
         let mut not_shown = Vec::new();
-        for (attribute, fault) in reader.complete(&mut values, reader.fresh(), is_named).await {
+        for (attribute, fault) in
+            details::complete(reader, &mut values, reader.fresh(), is_named).await
+        {
             match fault {
                 fault if fault.ends_everything() => return Err(fault),
                 // A refused read will not change its mind, and tells nothing of the write.

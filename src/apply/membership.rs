@@ -3,13 +3,11 @@
 use tfplugin::Value;
 
 use super::{Change, Journal, write};
-use crate::api::{Parameters, Request};
 use crate::fault::Fault;
-use crate::reading::Reader;
+use crate::reading::{Reader, find};
 use crate::retry::{self, Freely, Write};
-use crate::spec::{Joins, Origin};
-use crate::values::inputs::Context;
-use crate::values::{request, text, walk};
+use crate::spec::{Context, Joins, Origin, Receipt};
+use crate::values::{text, walk};
 use crate::wait::Waiter;
 
 /// Goes from the prior memberships to those in `wanted`. Null leaves every list.
@@ -44,19 +42,13 @@ async fn set_one(
     id: &str,
     is_joining: bool,
 ) -> Result<(), Fault> {
-    let own_entry = |context: Context| context.derive(&joins.entry);
-    let entry = change.reader.require(change.context(), own_entry).await?;
-    let (reader, stub) = (change.reader.of(joins.resource), joins.resource.stub(id));
-    let address = |context: Context| request::parameters(&joins.write, context);
-    let parameters = reader
-        .require(Context::of(joins.resource, &stub), address)
-        .await?;
+    let entry = change.reader.require(change.context(), joins.entry).await?;
+    let reader = change.reader.of(joins.resource);
     let _turn = write::turn_of(&reader, joins.resource, id).await?;
     let edit = ListEdit {
         reader,
         joins,
         id,
-        parameters,
         entry,
         is_joining,
     };
@@ -70,38 +62,37 @@ struct ListEdit<'a> {
     reader: Reader<'a>,
     joins: &'static Joins,
     id: &'a str,
-    parameters: Parameters,
     entry: Value,
     is_joining: bool,
 }
 
 impl Write for ListEdit<'_> {
-    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Value, Fault> {
+    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let (joins, id) = (self.joins, self.id);
-        let list = match self.reader.peek(&joins.resource.stub(id)).await? {
-            Some(object) => entries_in(joins, &object),
+        let mut other = joins.resource.stub(id);
+        let list = match find::current(&self.reader, &other).await? {
+            Some(object) => walk(&object.fields.api_form(), joins.field)
+                .items()
+                .to_vec(),
             None if self.is_joining => {
                 let noun = joins.resource.noun;
                 return Err(Fault::Because(format!(
                     "There is no {noun} with the id {id}."
                 )));
             }
-            None => return Ok(Value::Null),
+            None => return Ok(Receipt::default()),
         };
         if list.contains(&self.entry) == self.is_joining {
-            return Ok(Value::Null);
+            return Ok(Receipt::default());
         }
         let entries = edited(&list, &self.entry, self.is_joining);
-        let request = Request {
-            parameters: self.parameters.clone(),
-            body: [(joins.field, entries)].into_iter().collect(),
-        };
-        write::call(&self.reader, waiter, joins.write.operation, &request).await
+        other.set("joined", Value::from_iter([("entries", entries)]));
+        let context = Context::of(joins.resource, &other);
+        let request = self
+            .reader
+            .require(context, |context| joins.write.build(context));
+        write::call(&self.reader, waiter, &*request.await?).await
     }
-}
-
-fn entries_in(joins: &Joins, object: &Value) -> Vec<Value> {
-    walk(object, joins.field).items().to_vec()
 }
 
 /// The list with or without an entry.

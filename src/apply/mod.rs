@@ -25,8 +25,7 @@ use journal::Journal;
 use tfplugin::{ApplyRequest, ApplyResponse, Value};
 
 use crate::planning::with_write_only;
-use crate::reading::Reader;
-use crate::reading::refresh::remember_secrets;
+use crate::reading::{Reader, secrets};
 
 pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
     let (prior, planned) = (&request.prior_state, &request.planned_state);
@@ -36,7 +35,7 @@ pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse 
         (Value::Null, _) => ("create", with_write_only(resource, planned, config)),
         _ => ("update", with_write_only(resource, planned, config)),
     };
-    remember_secrets(resource, &wanted);
+    secrets::remember_all(resource.attributes, &wanted);
     let mut change = Change::new(reader, operation, prior, config, wanted);
     let mut waiter = change.waiter();
     let mut journal = Journal::new(&change, &request.planned_private);

@@ -5,8 +5,7 @@ use tfplugin::{Diagnostic, Path};
 use super::Change;
 use crate::api::ApiError;
 use crate::fault::Fault;
-use crate::spec::{Source, Step};
-use crate::values::request;
+use crate::spec::Step;
 use crate::wait::Waiter;
 
 const TAINTED: &str = "\n\nIt is in state as tainted:";
@@ -64,15 +63,7 @@ fn by_field(
 
 fn argument_for(field: &str, step: &Step, change: &Change) -> Option<&'static str> {
     let outermost = field.split('.').next()?;
-    let field = step.body.iter().find(|one| one.name == outermost)?;
-    let sources = field.sources.iter().flat_map(|source| match source {
-        Source::Function(call) => call.inputs,
-        other => std::slice::from_ref(other),
-    });
-    let names: Vec<_> = sources
-        .filter_map(|source| request::source_attribute(source, change.context()))
-        .map(|one| one.name)
-        .collect();
+    let (_, names) = step.fields.iter().find(|(name, _)| *name == outermost)?;
     let configured = names.iter().find(|name| !change.config.get(name).is_null());
     configured.or(names.first()).copied()
 }

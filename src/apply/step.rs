@@ -1,11 +1,9 @@
 //! One step of an update: sent, recorded in state, and waited for.
 
-use tfplugin::Value;
-
 use super::landing::Written;
 use super::{Change, Journal, answer, job, upload, write};
 use crate::fault::Fault;
-use crate::spec::Step;
+use crate::spec::{Object, Step};
 use crate::values::is_zero;
 use crate::wait::{self, Waiter};
 
@@ -22,7 +20,7 @@ pub async fn perform(
     }
     match &step.follow {
         Some(job) => job::send_and_follow(change, waiter, journal, step, job).await?,
-        None if step.upload.is_some() => upload::upload(change, waiter, journal, step).await?,
+        None if step.uploads => upload::upload(change, waiter, journal, step).await?,
         None => send_and_record(change, waiter, journal, step).await?,
     }
     if restarts {
@@ -59,8 +57,9 @@ async fn send_and_record(
     journal.hold_back(change, &job::left_to_later_jobs(change, step));
     if let Some(answer) = answer {
         answer::keep(change, step, &answer)?;
-        let object = answer::own_object(change, step, &answer);
-        waiter.note_object(&change.subject(), object.as_ref());
+        let is_own = change.resource.list.is_none() || answer.object.id == change.id();
+        let object = (step.shows_object && is_own).then_some(&answer.object);
+        waiter.note_object(&change.subject(), object);
     }
     Ok(())
 }
@@ -74,7 +73,7 @@ async fn await_restart(
 ) -> Result<(), Fault> {
     let names = step.attributes;
     let written = Written { change, names };
-    let differing = |object: &Value| written.differing(&change.shown(object));
+    let differing = |object: &Object| written.differing(&change.shown(object));
     let restarted = wait::until_restarted(waiter, &change.subject(), differing).await;
     if let (Err(_), Some(object), false) = (&restarted, waiter.object(), waiter.is_busy()) {
         let shown = change.shown(object);

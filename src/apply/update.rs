@@ -8,8 +8,9 @@ use super::landing::Written;
 use super::{Change, Journal, membership, step, write};
 use crate::fault::Fault;
 use crate::planning::due_steps;
-use crate::reading::refresh::withheld_warning;
-use crate::spec::{Attribute, Mode, Origin, PAUSED, Step};
+use crate::reading::secrets::withheld_warning;
+use crate::reading::values_of;
+use crate::spec::{Attribute, Mode, Object, Origin, PAUSED, Step};
 use crate::values::{condition, response, without_unknowns};
 use crate::wait::{self, Waiter};
 
@@ -81,8 +82,8 @@ pub async fn converge(
     journal.set_state(final_state(change, &values));
     if wants_pause && !is_paused {
         set_paused(change, waiter, journal, true).await?;
-        let object = waiter.object().unwrap_or(&Value::Null);
-        let values = response::from_object(change.resource, object, &values);
+        let object = waiter.object().cloned().unwrap_or_default();
+        let values = values_of(change.resource, &object, &values);
         journal.set_state(final_state(change, &values));
     }
     Ok(())
@@ -97,7 +98,7 @@ fn unset_arguments(change: &Change) -> Vec<&'static str> {
 }
 
 /// An argument that is not set is sent as it was last read, so that an update erases nothing.
-fn fill_unset_arguments(change: &mut Change, object: Option<&Value>) {
+fn fill_unset_arguments(change: &mut Change, object: Option<&Object>) {
     if let Some(shown) = object.map(|object| change.shown(object)) {
         for name in unset_arguments(change) {
             change.wanted.set(name, shown.get(name).clone());

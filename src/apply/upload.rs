@@ -72,7 +72,7 @@ impl Write<Result<(), ApiError>> for Upload<'_, '_> {
         let answer = answer.unwrap_or_default();
         answer::keep(self.change, self.step, &answer)?;
         let (change, session) = (&*self.change, self.change.reader.session);
-        let url = text(&answer::upload_url(self.step, &answer));
+        let url = answer.upload_url;
         let media_type = text(change.wanted.get(self.payload.media_type));
         let body = body(change, self.payload).await.map_err(unreadable)?;
         let put = session

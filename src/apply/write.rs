@@ -1,17 +1,16 @@
 //! Sends the write of one step, under the policy that the model gives it.
 
-use tfplugin::Value;
 use tokio::sync::OwnedMutexGuard;
 
 use super::landing::Landing;
 use super::{Change, Journal};
-use crate::api::{ApiError, ErrorKind, Request};
+use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::reading::Reader;
 use crate::retry::{self, Freely, Never, UnlessLanded, WaitOut, Write};
-use crate::spec::{Operation, Resend, Resource, Step};
+use crate::spec::{Receipt, Request, Resend, Resource, Step};
 use crate::transport::Scope;
-use crate::values::{parent_id, request};
+use crate::values::parent_id;
 use crate::wait::Waiter;
 
 /// The answer, unless that was lost and a read showed that the write had landed.
@@ -20,7 +19,7 @@ pub async fn send(
     waiter: &mut Waiter<'_>,
     journal: &mut Journal,
     step: &'static Step,
-) -> Result<Option<Value>, Fault> {
+) -> Result<Option<Receipt>, Fault> {
     send_setting(change, waiter, journal, step, step.attributes).await
 }
 
@@ -31,7 +30,7 @@ pub async fn send_setting(
     journal: &mut Journal,
     step: &'static Step,
     arguments: &[&str],
-) -> Result<Option<Value>, Fault> {
+) -> Result<Option<Receipt>, Fault> {
     let landing = Landing::new(change, step, arguments, &journal.private().unfinished);
     let write = StepWrite::new(change, journal, step);
     match step.resend {
@@ -61,13 +60,10 @@ impl<'a> StepWrite<'a> {
         }
     }
 
-    async fn request(&mut self) -> Result<Request, Fault> {
+    async fn request(&mut self) -> Result<Box<dyn Request>, Fault> {
         let (reader, context, step) = (&self.change.reader, self.change.context(), self.step);
         for check in step.checks {
-            match reader
-                .resolve(context, |context| context.check(check))
-                .await
-            {
+            match reader.resolve(context, check).await {
                 Err(Fault::Diagnostic(warning)) if !warning.is_error() => {
                     self.journal.warn(*warning);
                 }
@@ -75,13 +71,13 @@ impl<'a> StepWrite<'a> {
             }
         }
         reader
-            .require(context, |context| request::build(step, context))
+            .require(context, |context| step.write.build(context))
             .await
     }
 }
 
 impl Write for StepWrite<'_> {
-    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Value, Fault> {
+    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let _turn = take_turn(self.change).await?;
         let policy = WaitOut::new(self.step);
         retry::send(InTurn(self), policy, waiter).await
@@ -93,10 +89,9 @@ impl Write for StepWrite<'_> {
 struct InTurn<'w, 'a>(&'w mut StepWrite<'a>);
 
 impl Write for InTurn<'_, '_> {
-    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Value, Fault> {
+    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let request = self.0.request().await.map_err(not_sent)?;
-        let StepWrite { change, step, .. } = &self.0;
-        call(&change.reader, waiter, step.endpoint.operation, &request).await
+        call(&self.0.change.reader, waiter, &*request).await
     }
 }
 
@@ -140,13 +135,12 @@ pub async fn turn_of(
 pub async fn call(
     reader: &Reader<'_>,
     waiter: &mut Waiter<'_>,
-    operation: &Operation,
-    request: &Request,
-) -> Result<Value, Fault> {
+    request: &dyn Request,
+) -> Result<Receipt, Fault> {
     let session = reader.session;
     reader.bounded(async {}).await?;
     let scope = Scope::new(reader.stop.clone(), reader.deadline);
-    let answer = scope.run((operation.call)(&session.client, request)).await;
+    let answer = scope.run(request.send(&session.client)).await;
     session.reads.mark_stale(reader.resource.touches);
     waiter.note_write(session.reads.tick(), scope.sent_at());
     answer.map_err(|error| match error.kind {

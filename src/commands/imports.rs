@@ -6,7 +6,7 @@ use tfplugin::{ConfigureRequest, Diagnostics, Provider, Value};
 
 use crate::fault::{Fault, or_report};
 use crate::plugin::Cloider;
-use crate::reading::Reader;
+use crate::reading::{Reader, listing};
 use crate::spec::{Role, View};
 use crate::values::import_id;
 
@@ -41,9 +41,12 @@ async fn collect(
     for view in
         resource_types().filter(|view| !skip.iter().any(|skipped| skipped == view.type_name))
     {
-        let mut listed = Reader::new(&session, view.resource)
-            .list_all(&Value::Null, warnings)
-            .await?;
+        let mut listed = listing::all(
+            &Reader::new(&session, view.resource),
+            &Value::Null,
+            warnings,
+        )
+        .await?;
         // Lists come newest first; the oldest of several namesakes keeps the plain name.
         listed.reverse();
         listed.sort_by(|a, b| a.name.cmp(&b.name));

@@ -1,9 +1,10 @@
 //! Checks of how arguments go together.
 
-use crate::values::inputs::{Input, Verdict};
+use crate::spec::Verdict;
+use crate::values::inputs::Input;
 use crate::values::is_zero;
 
-const COMBINATION: &str = "Invalid Attribute Combination";
+pub(super) const COMBINATION: &str = "Invalid Attribute Combination";
 
 /// `feature` can be on only while `prerequisite` is.
 pub fn requires(feature: Input, prerequisite: Input) -> Verdict {
@@ -82,21 +83,4 @@ pub fn dropped_by_omission(setting: Input) -> Verdict {
         "It is set now, perhaps in the dashboard, and the configuration leaves it out. To keep it, add `{name}`."
     );
     setting.warning(format!("This plan removes `{name}`"), detail)
-}
-
-/// Refuses a write that would erase rules which the API cannot show, unless `allowed`.
-pub fn keeps_hidden_rules(hidden: Input, allowed: Input) -> Verdict {
-    if allowed.is_set()? || !hidden.is_set()? {
-        return Ok(());
-    }
-    let detail = format!(
-        "{} of the rules were made through S3 and cannot be shown here, and any write erases them. \
-         To accept that, apply `{} = true`.",
-        hidden.text()?,
-        allowed.name(),
-    );
-    allowed.error(
-        "The change would erase rules that the API cannot show",
-        detail,
-    )
 }

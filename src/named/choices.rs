@@ -2,7 +2,8 @@
 
 use tfplugin::Value;
 
-use crate::values::inputs::{Input, Outcome, Verdict};
+use crate::spec::{Outcome, Verdict};
+use crate::values::inputs::Input;
 use crate::values::{is_empty, text};
 
 pub(super) fn listed(values: &[Value]) -> String {
@@ -94,17 +95,6 @@ pub fn is_true(value: Input) -> Outcome {
     Ok(value.is_set()?.into())
 }
 
-/// Whether a list of objects has one with this `name`.
-pub fn has_name(objects: Input, name: Input) -> Outcome {
-    let name = name.value()?;
-    Ok(objects
-        .value()?
-        .items()
-        .iter()
-        .any(|object| *object.get("name") == name)
-        .into())
-}
-
 /// Whether the argument is being set for the first time, or removed.
 pub fn set_or_unset(value: Input) -> Outcome {
     Ok((is_empty(&value.partial()?) != is_empty(&value.prior()?)).into())
@@ -165,18 +155,4 @@ pub fn unused(value: Input, taken: Input) -> Verdict {
         );
     }
     Ok(())
-}
-
-/// The folder that holds a key, with its final `/`; empty at the top.
-pub fn folder_of(key: Input) -> Outcome {
-    let key = key.text()?;
-    Ok(key.rfind('/').map_or("", |slash| &key[..=slash]).into())
-}
-
-/// The media type that a file name's extension suggests.
-pub fn guessed_content_type(name: Input) -> Outcome {
-    Ok(mime_guess::from_path(name.text()?)
-        .first_or_octet_stream()
-        .essence_str()
-        .into())
 }

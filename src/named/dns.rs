@@ -2,7 +2,10 @@
 
 use std::net::Ipv6Addr;
 
-use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+use tfplugin::Value;
+
+use crate::spec::{Outcome, Pair, Verdict};
+use crate::values::inputs::Input;
 use crate::values::text;
 
 /// Where a new custom domain's apex points until the user changes it.
@@ -20,11 +23,12 @@ fn host(name: &str) -> String {
 }
 
 /// Sends a host name in lower case and without a final dot.
-pub fn host_name(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(value) => value.clone(),
-        Crossing::ToApi(value) => host(&text(value)).into(),
-    })
+pub mod host_name {
+    use super::*;
+
+    pub fn to_api(name: &Value) -> Outcome {
+        Ok(host(&text(name)).into())
+    }
 }
 
 /// Ignores case and a final dot. `@` is the empty name.

@@ -1,19 +1,21 @@
-//! The pure functions that overrides choose by name.
+//! The pure functions that overrides choose by name, by subject.
 //!
-//! The generator reads this folder. Every `pub fn` at the top of a file is a name; its `Input`
-//! parameters are the inputs that an override gives, and its doc comment is its reference entry.
-//! One that takes a `Crossing` is a conversion, one that takes a `Pair` is a comparison, one that
-//! returns `Verdict` is a check, and any other gives a value.
+//! The generator reads this folder. Every `pub fn` at the top of a file is a name, and its doc
+//! comment is its reference entry. One whose first parameter is a `Pair` is a comparison, one that
+//! returns `Verdict` is a check, and any other gives a value. A `pub mod` with a `from_api` or a
+//! `to_api` is a conversion. Parameters of the types `Input` and `Api` are the inputs that an
+//! override gives.
+//!
+//! Objects of the API come and go in progenitor's types, so that a changed field fails the build.
 
 pub mod arguments;
 pub mod choices;
-pub mod dns;
-pub mod engines;
-pub mod expiry;
-pub mod images;
-pub mod kubeconfig;
-pub mod policies;
-pub mod routes;
 pub mod spelling;
-pub mod trusted_sources;
-pub mod variables;
+
+pub mod app;
+pub mod bucket;
+pub mod cluster;
+pub mod database;
+pub mod dns;
+pub mod registry;
+pub mod target;

@@ -2,78 +2,88 @@
 
 use tfplugin::Value;
 
-use crate::values::inputs::{Crossing, Input, Outcome, Pair};
+use crate::spec::{Outcome, Pair};
+use crate::values::inputs::Input;
 use crate::values::text;
 
-/// Reads a string, or a list of them, in lower case, and sends it unchanged.
-pub fn lowercase(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(Value::List(items)) => items
-            .iter()
-            .map(|item| Value::from(text(item).to_lowercase()))
-            .collect(),
-        Crossing::FromApi(value) => Some(text(value).to_lowercase())
-            .filter(|text| !text.is_empty())
-            .into(),
-        Crossing::ToApi(value) => value.clone(),
-    })
+/// Reads a string, or a list of them, in lower case.
+pub mod lowercase {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        let lower = |one| text(one).to_lowercase();
+        match shown {
+            Value::List(items) => items.iter().map(|item| Value::from(lower(item))).collect(),
+            one => Some(lower(one)).filter(|text| !text.is_empty()).into(),
+        }
+    }
 }
 
 /// Reads in lower case, and sends the spelling that the API offers.
-pub fn lowercase_of(crossing: Crossing, offered: Input) -> Outcome {
-    let Crossing::ToApi(value) = crossing else {
-        return lowercase(crossing);
-    };
-    let offered = offered.value()?;
-    let spelling = offered
-        .items()
-        .iter()
-        .find(|one| text(one).eq_ignore_ascii_case(&text(value)));
-    Ok(spelling.unwrap_or(value).clone())
+pub mod lowercase_of {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        lowercase::from_api(shown)
+    }
+
+    pub fn to_api(value: &Value, offered: Input) -> Outcome {
+        let offered = offered.value()?;
+        let mut spellings = offered.items().iter();
+        let spelling = spellings.find(|one| text(one).eq_ignore_ascii_case(&text(value)));
+        Ok(spelling.unwrap_or(value).clone())
+    }
 }
 
 /// A number that the API writes as a string. Anything else reads as null.
-pub fn integer_string(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(value) => text(value).trim().parse::<i64>().ok().into(),
-        Crossing::ToApi(value) => text(value).into(),
-    })
+pub mod integer_string {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        text(shown).trim().parse::<i64>().ok().into()
+    }
+
+    pub fn to_api(number: &Value) -> Outcome {
+        Ok(text(number).into())
+    }
 }
 
 /// A text answer without the newline that may end it.
-pub fn one_line(crossing: Crossing) -> Outcome {
-    let (Crossing::FromApi(value) | Crossing::ToApi(value)) = crossing;
-    Ok(Some(text(value).trim_end_matches(['\r', '\n']))
-        .filter(|line| !line.is_empty())
-        .into())
+pub mod one_line {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        Some(text(shown).trim_end_matches(['\r', '\n']))
+            .filter(|line| !line.is_empty())
+            .into()
+    }
+
+    pub fn to_api(line: &Value) -> Outcome {
+        Ok(from_api(line))
+    }
 }
 
 /// A list that the API writes as one string, an element to a line.
-pub fn lines(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(value) => text(value).lines().map(Value::from).collect(),
-        Crossing::ToApi(value) => value
-            .items()
-            .iter()
-            .map(text)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .into(),
-    })
+pub mod lines {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        text(shown).lines().map(Value::from).collect()
+    }
+
+    pub fn to_api(list: &Value) -> Outcome {
+        let lines: Vec<_> = list.items().iter().map(text).collect();
+        Ok(lines.join("\n").into())
+    }
 }
 
 /// A string that stays `""` when empty, where others read as null.
-pub fn verbatim(crossing: Crossing) -> Outcome {
-    let (Crossing::FromApi(value) | Crossing::ToApi(value)) = crossing;
-    Ok(text(value).into())
-}
+pub mod verbatim {
+    use super::*;
 
-/// A switch that the API sets with a boolean and shows as the status `Enabled`.
-pub fn enabled_status(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(status) => (status.as_str() == Some("Enabled")).into(),
-        Crossing::ToApi(value) => value.clone(),
-    })
+    pub fn from_api(shown: &Value) -> Value {
+        text(shown).into()
+    }
 }
 
 /// Ignores the case of letters.

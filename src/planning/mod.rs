@@ -7,17 +7,19 @@ mod rules;
 mod shared_object;
 pub mod validate;
 
-pub use proposal::with_defaults;
+pub use proposal::{takes_initial, with_defaults};
 use tfplugin::{Diagnostic, Diagnostics, Path, PlanRequest, PlanResponse, Value};
 
 use crate::fault::Fault;
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::identify::refuse_platform_object;
-use crate::reading::refresh::{forget_credentials, remember_secrets};
+use crate::reading::secrets::{self, forget_credentials};
 use crate::session::Fate;
-use crate::spec::{Attribute, Check, Mode, Origin, PAUSED, Replace, Resource, Step};
-use crate::values::inputs::{Context, Halt, Outcome};
+use crate::spec::{
+    Attribute, Check, Context, Fetching, Halt, Mode, Origin, Outcome, PAUSED, Replace, Resource,
+    Step,
+};
 use crate::values::{self, condition};
 
 struct Planner<'a> {
@@ -49,7 +51,7 @@ pub async fn plan(
     if prior.is_null() && private.protected {
         return protection::forced_replacement(resource, config).into();
     }
-    remember_secrets(resource, config);
+    secrets::remember_all(resource.attributes, config);
     let mut diagnostics = Diagnostics::default();
     let mut planned = proposal::arguments(resource, prior, config);
     diagnostics.extend(payload::plan(resource, &mut planned, prior).await);
@@ -224,7 +226,7 @@ impl Planner<'_> {
             }
             Replace::Always => return true,
         };
-        let verdict = self.resolve(|context| context.derive(call)).await;
+        let verdict = self.resolve(call).await;
         if verdict.is_none() && !self.diagnostics.has_error() {
             let detail = format!(
                 "The plan assumes an update in place. If the value turns out to need a replacement, \
@@ -247,14 +249,14 @@ impl Planner<'_> {
 
     async fn run(&mut self, checks: &'static [Check]) {
         for check in checks {
-            self.resolve(|context| context.check(check)).await;
+            self.resolve(check).await;
         }
     }
 
-    async fn resolve<T>(&mut self, function: impl Fn(Context) -> Outcome<T>) -> Option<T> {
+    async fn resolve<T>(&mut self, function: impl Fn(Fetching) -> Outcome<T>) -> Option<T> {
         let resolved = match &self.reader {
             Some(reader) => reader.resolve(self.context, function).await,
-            None => match function(self.context) {
+            None => match function(self.context.offline()) {
                 Err(Halt::Diagnostic(diagnostic)) => Err(Fault::Diagnostic(diagnostic)),
                 other => Ok(other.ok()),
             },

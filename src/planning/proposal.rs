@@ -3,8 +3,7 @@
 use tfplugin::Value;
 
 use crate::private::Private;
-use crate::spec::{ANY, Attribute, Mode, Origin, PAUSED, Resource, Source, Type};
-use crate::values::inputs::Context;
+use crate::spec::{ANY, Attribute, Context, Mode, Origin, PAUSED, Preset, Resource, Type};
 use crate::values::{condition, response, same};
 
 /// The configuration with its defaults. Whatever else is computed is unknown.
@@ -22,12 +21,14 @@ pub fn with_defaults(resource: &'static Resource, config: &Value) -> Value {
             .filter(|one| one.is_computed() && config.get(one.name).is_null())
     };
     for attribute in unset() {
-        if let Some(default) = &attribute.default {
-            let value = Context::of(resource, &values)
-                .evaluate(default)
-                .unwrap_or(Value::Unknown);
-            values.set(attribute.name, value);
-        }
+        let value = match attribute.default {
+            Some(Preset::Constant(default)) => default.value(),
+            Some(Preset::Function(default, _)) => {
+                default(Context::of(resource, &values)).unwrap_or(Value::Unknown)
+            }
+            None => continue,
+        };
+        values.set(attribute.name, value);
     }
     for attribute in unset() {
         match condition::applies(resource, attribute, &values) {
@@ -48,7 +49,7 @@ fn nested_defaults(ty: &Type, configured: &Value) -> Value {
         (Type::Object(attributes), Value::Map(_)) => (attributes.iter())
             .map(
                 |attribute| match (configured.get(attribute.name), &attribute.default) {
-                    (Value::Null, Some(Source::Constant(default))) => {
+                    (Value::Null, Some(Preset::Constant(default))) => {
                         (attribute.name, default.value())
                     }
                     (value, _) => (attribute.name, nested_defaults(&attribute.ty, value)),
@@ -117,8 +118,8 @@ fn unconfigured(
         }
         (Some(false), _) => Value::Null,
         (Some(true), _) if applied_before => prior.get(attribute.name).clone(),
-        (Some(true), Some(Source::Constant(initial)))
-            if !prior.is_null() || resource.takes_initial(attribute, planned) =>
+        (Some(true), Some(Preset::Constant(initial)))
+            if !prior.is_null() || takes_initial(resource, attribute, planned) =>
         {
             initial.value()
         }
@@ -126,13 +127,11 @@ fn unconfigured(
     }
 }
 
-impl Resource {
-    /// Whether the create that will run chooses this value, rather than copying it from elsewhere.
-    pub fn takes_initial(&'static self, attribute: &Attribute, values: &Value) -> bool {
-        let carries = |step| self.covered_by(step).contains(&attribute.name);
-        !self.create.iter().any(carries)
-            || condition::first_step(self.create, values).is_some_and(carries)
-    }
+/// Whether the create that will run chooses this value, rather than copying it from elsewhere.
+pub fn takes_initial(resource: &Resource, attribute: &Attribute, values: &Value) -> bool {
+    let carries = |step| resource.covered_by(step).contains(&attribute.name);
+    !resource.create.iter().any(carries)
+        || condition::first_step(resource.create, values).is_some_and(carries)
 }
 
 /// Keeps the prior value where the configuration only spells it differently. Terraform allows

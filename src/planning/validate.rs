@@ -3,8 +3,7 @@
 use tfplugin::{Diagnostic, Diagnostics, Path, Value};
 
 use super::{rules, with_defaults};
-use crate::spec::{Attribute, ID, Mode, Resource, Role, TIMEOUTS, View};
-use crate::values::inputs::{Context, Halt};
+use crate::spec::{Attribute, Context, Halt, ID, Mode, Resource, Role, TIMEOUTS, View};
 use crate::values::{condition, duration, is_empty, is_zero};
 
 const COMBINATION: &str = "Invalid Attribute Combination";
@@ -45,7 +44,7 @@ fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
     let diagnostic = resource
         .checks
         .iter()
-        .filter_map(|check| match context.check(check) {
+        .filter_map(|check| match check(context.offline()) {
             Err(Halt::Diagnostic(diagnostic)) if diagnostic.is_error() => Some(*diagnostic),
             _ => None,
         });

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use http::StatusCode;
 use tfplugin::{
-    Attribute, Block, ConfigureRequest, Diagnostic, Diagnostics, Path, Schema, Shape, Type, Value,
+    Attribute, Block, ConfigureRequest, Diagnostic, Diagnostics, Path, Schema, Shape, Type,
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::api::{ApiError, Request};
+use crate::api::{ApiError, Parameters};
 use crate::credentials::{self, Arguments, Credentials, Environment, Notice};
 use crate::generated::client::Client;
+use crate::generated::client::types::Whoami;
 use crate::generated::operations::WHOAMI;
 use crate::session::{Preferences, Session};
 use crate::transport::{self, Budget, HttpWire, Limits, Settings, Transport, Wire};
-use crate::values::{text, walk};
 
 /// All that the provider takes from the world around it, so that a simulation can replace it.
 pub struct Surroundings {
@@ -104,9 +104,9 @@ pub async fn open(
     );
 
     let whoami = stop
-        .run_until_cancelled((WHOAMI.call)(&client, &Request::default()))
+        .run_until_cancelled((WHOAMI.call)(&client, &Parameters::default(), &()))
         .await;
-    let account = match whoami.map(|whoami| whoami.and_then(|whoami| account(&whoami))) {
+    let account = match whoami.map(|whoami| whoami.and_then(account)) {
         Some(Ok(account)) => Ok(account),
         Some(Err(error)) => Err(refusal(&error, &credentials)),
         None => Err(crate::fault::Fault::Stopped.during("Can't check the API token")),
@@ -162,9 +162,10 @@ fn connect(
     ))
 }
 
-fn account(whoami: &Value) -> Result<String, ApiError> {
-    tracing::debug!("the token has the role {}", text(whoami.get("role")));
-    let email = Some(text(&walk(whoami, "account.email"))).filter(|email| !email.is_empty());
+fn account(whoami: Whoami) -> Result<String, ApiError> {
+    tracing::debug!("the token has the role {}", whoami.role.unwrap_or_default());
+    let email = whoami.account.and_then(|account| account.email);
+    let email = email.filter(|email| !email.is_empty());
     email.ok_or_else(|| ApiError::malformed("names no account"))
 }
 

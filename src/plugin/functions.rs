@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use tfplugin::{CallFunctionRequest, Function, FunctionError, Parameter, Type, Value};
 
-use crate::named::kubeconfig;
+use crate::named::cluster;
 use crate::values::text;
 
 pub fn signatures() -> Vec<Function> {
@@ -21,7 +21,7 @@ pub fn signatures() -> Vec<Function> {
             .collect(),
         returns,
     };
-    let parts = kubeconfig::PARTS.map(|part| (part.to_owned(), Type::String));
+    let parts = cluster::PARTS.map(|part| (part.to_owned(), Type::String));
     vec![
         function(
             "parse_kubeconfig",
@@ -45,7 +45,7 @@ pub fn signatures() -> Vec<Function> {
 pub fn call(request: &CallFunctionRequest) -> Result<Value, FunctionError> {
     let arguments: Vec<_> = request.arguments.iter().map(text).collect();
     match (request.name.as_str(), &arguments[..]) {
-        ("parse_kubeconfig", [file]) => Some(kubeconfig::split(file))
+        ("parse_kubeconfig", [file]) => Some(cluster::split(file))
             .filter(|parts| !parts.get("host").is_null())
             .ok_or_else(|| {
                 FunctionError::new(

@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::fault::{Fault, or_report};
 use crate::private::Private;
-use crate::reading::Reader;
+use crate::reading::{self, Reader, details, identify, listing, refresh};
 use crate::session::{Freshness, Session};
 use crate::spec::{Attribute, View};
 use crate::values::{self, text};
@@ -158,9 +158,13 @@ impl Provider for Cloider {
             return response;
         };
         let mut private = Private::decode(&response.private);
-        match Reader::new(&session, resource)
-            .refresh(&response.state, &private, &mut response.diagnostics)
-            .await
+        match refresh::refresh(
+            &Reader::new(&session, resource),
+            &response.state,
+            &private,
+            &mut response.diagnostics,
+        )
+        .await
         {
             Ok(Some(state)) => {
                 (private.account, private.refetch) = (Some(session.account.clone()), false);
@@ -199,7 +203,7 @@ impl Provider for Cloider {
         } else {
             values::import_id(resource, &request.identity)
         };
-        let found = Reader::new(&session, resource).identify(&id).await;
+        let found = identify::by_import_id(&Reader::new(&session, resource), &id).await;
         let found = or_respond!(found.map_err(|fault| {
             fault.during(format!("Can't import the {} {id:?}", resource.noun))
         }));
@@ -275,9 +279,13 @@ impl Provider for Cloider {
 
 async fn query(session: &Session, view: &View, config: &Value) -> (Value, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    let found = Reader::new(session, view.resource)
-        .query(view, config, &mut diagnostics)
-        .await;
+    let found = reading::query::query(
+        &Reader::new(session, view.resource),
+        view,
+        config,
+        &mut diagnostics,
+    )
+    .await;
     let found = or_report(
         found,
         &format!("Can't read {}", view.type_name),
@@ -292,7 +300,7 @@ async fn list(
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<ListResult>, Fault> {
     let resource = reader.resource;
-    let mut listed = reader.list_all(&request.config, diagnostics).await?;
+    let mut listed = listing::all(reader, &request.config, diagnostics).await?;
     if let Some(limit) = request.limit.filter(|limit| listed.len() > *limit) {
         let detail = format!(
             "There are {} of {}, and `limit` is {limit}. Raise it to find them all.",
@@ -307,10 +315,10 @@ async fn list(
         if request.include_resource {
             // A configuration is made of arguments, so no secret need be fetched.
             let is_argument = |attribute: &Attribute| attribute.mode != crate::spec::Mode::Computed;
-            if let Some((_, fault)) = reader
-                .complete(&mut found.values, Freshness::Current, is_argument)
-                .await
-                .pop()
+            if let Some((_, fault)) =
+                details::complete(reader, &mut found.values, Freshness::Current, is_argument)
+                    .await
+                    .pop()
             {
                 let summary = format!(
                     "Can't read all of the {} {}",

@@ -2,13 +2,12 @@
 
 use tfplugin::Value;
 
-use super::Reader;
+use super::{Reader, find, listing, values_of};
 use crate::api::check_segment;
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::{ID, Resource};
-use crate::values::inputs::Context;
-use crate::values::{self, merged, response, same, text};
+use crate::spec::{Context, ID, Resource};
+use crate::values::{self, merged, same, text};
 
 /// An import id, taken apart.
 #[derive(Debug, PartialEq)]
@@ -59,108 +58,106 @@ impl<'a> ImportId<'a> {
     }
 }
 
-impl Reader<'_> {
-    /// What the list shows of the object that an import id names.
-    pub async fn identify(&self, id: &str) -> Result<Value, Fault> {
-        let resource = self.resource;
-        let id = ImportId::parse(resource, id)?;
-        let scope = match (&resource.parent, id.parent) {
-            (Some(parent), Some(name)) => resource.under(&text(
-                self.of(parent.resource)
-                    .by_id_or_name(&Value::Null, name)
-                    .await?
-                    .get(ID),
-            )),
-            (Some(_), None) => return self.by_id_alone(id.own.unwrap_or_default()).await,
-            _ => Value::Null,
-        };
-        let values = match id.own {
-            Some(own) => self.by_id_or_name(&scope, own).await?,
-            None => self.by_id(&scope).await?,
-        };
-        refuse_platform_object(resource, &values).map(|()| values)
-    }
+/// What the list shows of the object that an import id names.
+pub async fn by_import_id(reader: &Reader<'_>, id: &str) -> Result<Value, Fault> {
+    let resource = reader.resource;
+    let id = ImportId::parse(resource, id)?;
+    let scope = match (&resource.parent, id.parent) {
+        (Some(parent), Some(name)) => resource.under(&text(
+            by_id_or_name(&reader.of(parent.resource), &Value::Null, name)
+                .await?
+                .get(ID),
+        )),
+        (Some(_), None) => return by_id_alone(reader, id.own.unwrap_or_default()).await,
+        _ => Value::Null,
+    };
+    let values = match id.own {
+        Some(own) => by_id_or_name(reader, &scope, own).await?,
+        None => by_id(reader, &scope).await?,
+    };
+    refuse_platform_object(resource, &values).map(|()| values)
+}
 
-    async fn by_id_alone(&self, id: &str) -> Result<Value, Fault> {
-        let stub = self.resource.stub(id);
-        let object = self
-            .peek(&stub)
-            .await?
-            .ok_or_else(|| self.none(&format!("the id {id:?}")))?;
-        Ok(response::from_object(self.resource, &object, &stub))
-    }
+async fn by_id_alone(reader: &Reader<'_>, id: &str) -> Result<Value, Fault> {
+    let stub = reader.resource.stub(id);
+    let object = find::current(reader, &stub)
+        .await?
+        .ok_or_else(|| none(reader, &format!("the id {id:?}")))?;
+    Ok(values_of(reader.resource, &object, &stub))
+}
 
-    /// `values` holds the id, and the parent if there is one.
-    pub async fn by_id(&self, values: &Value) -> Result<Value, Fault> {
-        if self.resource.folders.is_none() {
-            check_segment(&text(values.get(ID)))?;
-        }
-        let object = self.locate(values).await?;
-        let object =
-            object.ok_or_else(|| self.none(&format!("the id {:?}", text(values.get(ID)))))?;
-        Ok(response::from_object(self.resource, &object, values))
+/// `values` holds the id, and the parent if there is one.
+pub async fn by_id(reader: &Reader<'_>, values: &Value) -> Result<Value, Fault> {
+    if reader.resource.folder_parameter.is_none() {
+        check_segment(&text(values.get(ID)))?;
     }
+    let object = find::confirmed(reader, values).await?;
+    let object =
+        object.ok_or_else(|| none(reader, &format!("the id {:?}", text(values.get(ID)))))?;
+    Ok(values_of(reader.resource, &object, values))
+}
 
-    async fn by_id_or_name(&self, scope: &Value, given: &str) -> Result<Value, Fault> {
-        let resource = self.resource;
-        let stub = merged(scope, &resource.stub(given));
-        if let Some(object) = self.look(&stub, Freshness::Current).await?.object? {
-            return Ok(response::from_object(resource, &object, &stub));
-        }
-        let spellings = resource.known_as.iter().map(|names| {
-            let parts = given.splitn(names.len(), '/').chain(std::iter::repeat(""));
-            names.iter().copied().zip(parts.map(Value::from)).collect()
-        });
-        let what = format!("the id or name {given:?}");
-        self.by_names(scope, &spellings.collect::<Vec<_>>(), &what)
-            .await
+async fn by_id_or_name(reader: &Reader<'_>, scope: &Value, given: &str) -> Result<Value, Fault> {
+    let resource = reader.resource;
+    let stub = merged(scope, &resource.stub(given));
+    if let Some(object) = find::in_list(reader, &stub, Freshness::Current)
+        .await?
+        .object?
+    {
+        return Ok(values_of(resource, &object, &stub));
     }
+    let spellings = resource.known_as.iter().map(|names| {
+        let parts = given.splitn(names.len(), '/').chain(std::iter::repeat(""));
+        names.iter().copied().zip(parts.map(Value::from)).collect()
+    });
+    let what = format!("the id or name {given:?}");
+    by_names(reader, scope, &spellings.collect::<Vec<_>>(), &what).await
+}
 
-    /// The one object in `scope` that has all the values of any of `wanted`.
-    pub async fn by_names(
-        &self,
-        scope: &Value,
-        wanted: &[Value],
-        what: &str,
-    ) -> Result<Value, Fault> {
-        let resource = self.resource;
-        // An object whose name is its id needs no search through every folder.
-        let own_name = resource
-            .id_from
-            .and_then(|name| wanted.first()?.get(name).as_str())
-            .filter(|_| resource.folders.is_some());
-        if let Some(name) = own_name {
-            return self.by_id(&merged(scope, &resource.stub(name))).await;
-        }
-        let mut candidates = self.members(scope).await?;
-        candidates.retain(|values| {
-            wanted
-                .iter()
-                .any(|names| has_names(resource, values, names))
-        });
-        if candidates.len() <= 1 {
-            return candidates.pop().ok_or_else(|| self.none(what));
-        }
-        let lines: Vec<_> = candidates
+/// The one object in `scope` that has all the values of any of `wanted`.
+pub async fn by_names(
+    reader: &Reader<'_>,
+    scope: &Value,
+    wanted: &[Value],
+    what: &str,
+) -> Result<Value, Fault> {
+    let resource = reader.resource;
+    // An object whose name is its id needs no search through every folder.
+    let own_name = resource
+        .id_from
+        .and_then(|name| wanted.first()?.get(name).as_str())
+        .filter(|_| resource.folder_parameter.is_some());
+    if let Some(name) = own_name {
+        return by_id(reader, &merged(scope, &resource.stub(name))).await;
+    }
+    let mut candidates = listing::members(reader, scope).await?;
+    candidates.retain(|values| {
+        wanted
             .iter()
-            .map(|values| describe(resource, values))
-            .collect();
-        let summary = format!("Several {}s have this name", resource.noun);
-        Err(Fault::error(
-            summary,
-            format!("These have {what}. Use one's id:\n{}", lines.join("\n")),
-        ))
+            .any(|names| has_names(resource, values, names))
+    });
+    if candidates.len() <= 1 {
+        return candidates.pop().ok_or_else(|| none(reader, what));
     }
+    let lines: Vec<_> = candidates
+        .iter()
+        .map(|values| describe(resource, values))
+        .collect();
+    let summary = format!("Several {}s have this name", resource.noun);
+    Err(Fault::error(
+        summary,
+        format!("These have {what}. Use one's id:\n{}", lines.join("\n")),
+    ))
+}
 
-    fn none(&self, what: &str) -> Fault {
-        let (noun, account) = (self.resource.noun, &self.session.account);
-        Fault::error(
-            format!("No such {noun}"),
-            format!(
-                "The account {account} has no {noun} with {what}. Check the spelling and the token."
-            ),
-        )
-    }
+fn none(reader: &Reader<'_>, what: &str) -> Fault {
+    let (noun, account) = (reader.resource.noun, &reader.session.account);
+    Fault::error(
+        format!("No such {noun}"),
+        format!(
+            "The account {account} has no {noun} with {what}. Check the spelling and the token."
+        ),
+    )
 }
 
 fn has_names(resource: &'static Resource, values: &Value, names: &Value) -> bool {

@@ -1,11 +1,12 @@
 //! Reading objects: finding them, completing them, listing them, and telling when they are gone.
 
-mod details;
+pub mod details;
+pub mod find;
 pub mod identify;
 pub mod listing;
-mod locate;
 pub mod query;
 pub mod refresh;
+pub mod secrets;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,12 +15,12 @@ use tfplugin::Value;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::api::{ApiError, Pages, Parameters};
 use crate::deadline::Deadline;
 use crate::fault::Fault;
-use crate::session::{Freshness, Pages, Reading, Session};
-use crate::spec::{Endpoint, Resource};
-use crate::values::inputs::{Context, Halt, Outcome};
-use crate::values::{request, walk};
+use crate::session::{Freshness, Reading, Session};
+use crate::spec::{Context, Endpoint, Fetching, Halt, Loaded, Object, Outcome, Resource};
+use crate::values::response;
 
 /// Reads for one resource type, until a deadline or an interrupt.
 #[derive(Clone)]
@@ -76,84 +77,86 @@ impl<'a> Reader<'a> {
         Freshness::After(self.session.reads.tick())
     }
 
-    pub async fn fetch(
+    /// All pages of a read about the object with these values.
+    pub async fn read(
         &self,
-        endpoint: &'static Endpoint,
+        endpoint: &'static dyn Endpoint,
         values: &Value,
         freshness: Freshness,
     ) -> Result<Arc<Reading>, Fault> {
-        self.fetch_pages(endpoint, values, Pages::All, freshness)
+        let parameters = self.parameters(endpoint, values).await?;
+        self.read_with(endpoint, parameters, Pages::All, freshness)
             .await
     }
 
-    pub async fn fetch_pages(
+    pub async fn parameters(
         &self,
-        endpoint: &'static Endpoint,
+        endpoint: &dyn Endpoint,
         values: &Value,
-        pages: Pages,
-        freshness: Freshness,
-    ) -> Result<Arc<Reading>, Fault> {
+    ) -> Result<Parameters, Fault> {
         let context = Context::of(self.resource, values);
-        let parameters = self
-            .require(context, |context| request::parameters(endpoint, context))
-            .await?;
-        self.read(endpoint, parameters, pages, freshness).await
+        self.require(context, |context| endpoint.parameters(context))
+            .await
     }
 
-    async fn read(
+    pub async fn read_with(
         &self,
-        endpoint: &Endpoint,
-        parameters: crate::api::Parameters,
+        endpoint: &dyn Endpoint,
+        parameters: Parameters,
         pages: Pages,
         freshness: Freshness,
     ) -> Result<Arc<Reading>, Fault> {
-        let (session, operation) = (self.session, endpoint.operation);
-        let freshness = if endpoint.lasting {
+        let Session { reads, client, .. } = self.session;
+        let freshness = if endpoint.is_lasting() {
             Freshness::Lasting
         } else {
             freshness
         };
-        self.bounded(Box::pin(session.reads.read(
-            &session.client,
-            operation,
-            parameters,
-            pages,
-            freshness,
-        )))
-        .await
+        let read = reads.read(client, endpoint.operation(), parameters, pages, freshness);
+        self.bounded(Box::pin(read)).await
     }
 
     /// Runs a pure function, loading each answer that it asks for. `None` is an unknown result.
     pub async fn resolve<T>(
         &self,
         context: Context<'_>,
-        function: impl Fn(Context) -> Outcome<T>,
+        function: impl Fn(Fetching) -> Outcome<T>,
     ) -> Result<Option<T>, Fault> {
-        let now = Some(self.session.now());
-        let (mut facts, mut freshness) = (Vec::new(), Freshness::Current);
+        let context = Context {
+            now: Some(self.session.now()),
+            ..context
+        };
+        let (mut loaded, mut freshness) = (Vec::new(), Freshness::Current);
         loop {
-            let outcome = function(Context {
-                facts: &facts,
-                now,
-                ..context
+            let outcome = function(Fetching {
+                context,
+                loaded: &loaded,
             });
             let may_be_outdated = matches!(freshness, Freshness::Current)
-                && facts.iter().any(|(endpoint, _)| !endpoint.lasting);
-            match outcome {
+                && loaded.iter().any(|one| !one.endpoint.is_lasting());
+            let (endpoint, parameters) = match outcome {
                 Ok(done) => return Ok(Some(done)),
                 Err(Halt::Unknown) => return Ok(None),
                 // Another process may just have made what a shared list lacks.
                 Err(Halt::Diagnostic(diagnostic)) if diagnostic.is_error() && may_be_outdated => {
-                    (facts, freshness) = (Vec::new(), self.fresh())
+                    (loaded, freshness) = (Vec::new(), self.fresh());
+                    continue;
                 }
                 Err(Halt::Diagnostic(diagnostic)) => return Err(Fault::Diagnostic(diagnostic)),
-                Err(Halt::Needs(endpoint, parameters)) => {
-                    let reading = self
-                        .read(endpoint, parameters, Pages::All, freshness)
-                        .await?;
-                    facts.push((endpoint, walk(reading.value()?, endpoint.path).into_owned()));
+                Err(Halt::Unsendable(name)) => {
+                    let cause =
+                        format!("`{name}` is missing or has a type that the API does not take.");
+                    return Err(ApiError::invalid(cause).into());
                 }
-            }
+                Err(Halt::Needs(endpoint, parameters)) => (endpoint, parameters),
+            };
+            let reading = self.read_with(endpoint, parameters.clone(), Pages::All, freshness);
+            let answer = Arc::clone(reading.await?.answer()?);
+            loaded.push(Loaded {
+                endpoint,
+                parameters,
+                answer,
+            });
         }
     }
 
@@ -161,11 +164,18 @@ impl<'a> Reader<'a> {
     pub async fn require<T>(
         &self,
         context: Context<'_>,
-        function: impl Fn(Context) -> Outcome<T>,
+        function: impl Fn(Fetching) -> Outcome<T>,
     ) -> Result<T, Fault> {
         let resolved = self.resolve(context, function).await?;
         resolved.ok_or_else(|| {
             Fault::Because("A value that the request needs is not known yet.".to_owned())
         })
     }
+}
+
+/// `previous` with everything that the object shows. Its secrets stay out of messages from now on.
+pub fn values_of(resource: &'static Resource, object: &Object, previous: &Value) -> Value {
+    let values = response::from_object(resource, object, previous);
+    secrets::remember_all(resource.attributes, &values);
+    values
 }

@@ -2,101 +2,81 @@
 
 use tfplugin::{Diagnostic, Diagnostics, Value};
 
-use super::Reader;
+use super::secrets::{self, forget_credentials, withheld_warning};
+use super::{Reader, details, find, values_of};
 use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
-use crate::values::{condition, is_empty, remember_secret, response};
+use crate::values::{is_empty, response};
 
-impl Reader<'_> {
-    /// The new state, or `None` if the object is gone.
-    pub async fn refresh(
-        &self,
-        prior: &Value,
-        private: &Private,
-        warnings: &mut Diagnostics,
-    ) -> Result<Option<Value>, Fault> {
-        let (resource, preferences) = (self.resource, self.session.preferences);
-        remember_secrets(resource, prior);
-        let Some(object) = self.locate_stored(prior, private).await? else {
-            if private.account.is_none() {
-                warnings.push(unrecorded_account_warning(&self.session.account));
-            }
-            return self.session.may_trust_absence(private).map(|()| None);
-        };
-        let mut values = response::from_object(resource, &object, prior);
-        check_complete(resource, &values)?;
-
-        let refetch = private.refetch || preferences.refresh_credentials;
-        let wanted = |attribute: &Attribute| match attribute.origin {
-            _ if attribute.is_credential() && !preferences.store_credentials => false,
-            Origin::Once(_) => {
-                prior.get(attribute.name).is_null() || refetch && attribute.is_credential()
-            }
-            _ => true,
-        };
-        let is_ready = resource
-            .status
-            .as_ref()
-            .is_none_or(|status| status.ready == response::status(&object));
-        for (attribute, fault) in self.complete(&mut values, Freshness::Current, wanted).await {
-            // A policy or a status can make the API refuse a read for good, and a failed
-            // refresh would block the very plan that ends that.
-            let is_refused = fault
-                .api()
-                .is_some_and(|error| error.is_objection() || !is_ready && !error.may_have_run());
-            if fault.ends_everything()
-                || !is_refused && !matches!(attribute.origin, Origin::Once(_))
-            {
-                return Err(fault);
-            }
-            let summary = format!(
-                "Can't read `{}` of {}",
-                attribute.name,
-                resource.mention(&values)
-            );
-            warnings.push(Diagnostic::warning(
-                summary,
-                format!("{}\nState keeps what it had.", fault.detail()),
-            ));
+/// The new state, or `None` if the object is gone.
+pub async fn refresh(
+    reader: &Reader<'_>,
+    prior: &Value,
+    private: &Private,
+    warnings: &mut Diagnostics,
+) -> Result<Option<Value>, Fault> {
+    let (resource, preferences) = (reader.resource, reader.session.preferences);
+    secrets::remember_all(resource.attributes, prior);
+    let Some(object) = find::stored(reader, prior, private).await? else {
+        if private.account.is_none() {
+            warnings.push(unrecorded_account_warning(&reader.session.account));
         }
-        if !preferences.store_credentials {
-            forget_credentials(resource, &mut values);
-        }
-        for name in &private.unfinished {
-            values.set(name, prior.get(name).clone());
-        }
-        let mut state = response::settle(resource, &values, prior);
-        notice_drift(resource, &mut state, prior);
-        warnings.extend(status_warning(resource, &state));
-        let withheld = resource
-            .attributes
-            .iter()
-            .filter(|one| one.is_credential() && wanted(one) && state.get(one.name).is_null());
-        warnings
-            .extend(withheld.filter_map(|attribute| withheld_warning(resource, attribute, &state)));
-        Ok(Some(state))
-    }
-}
+        return reader.session.may_trust_absence(private).map(|()| None);
+    };
+    let mut values = values_of(resource, &object, prior);
+    check_complete(resource, &values)?;
 
-pub fn remember_secrets(resource: &Resource, values: &Value) {
-    let secrets = resource
-        .attributes
-        .iter()
-        .filter(|attribute| attribute.sensitive);
-    secrets.for_each(|attribute| remember_secret(values.get(attribute.name)));
-}
-
-pub fn forget_credentials(resource: &Resource, values: &mut Value) {
-    for attribute in resource
-        .attributes
-        .iter()
-        .filter(|attribute| attribute.is_credential())
+    let refetch = private.refetch || preferences.refresh_credentials;
+    let wanted = |attribute: &Attribute| match attribute.origin {
+        _ if attribute.is_credential() && !preferences.store_credentials => false,
+        Origin::Once(_) => {
+            prior.get(attribute.name).is_null() || refetch && attribute.is_credential()
+        }
+        _ => true,
+    };
+    let is_ready = resource
+        .status
+        .as_ref()
+        .is_none_or(|status| status.ready == object.status);
+    for (attribute, fault) in
+        details::complete(reader, &mut values, Freshness::Current, wanted).await
     {
-        values.set(attribute.name, Value::Null);
+        // A policy or a status can make the API refuse a read for good, and a failed
+        // refresh would block the very plan that ends that.
+        let is_refused = fault
+            .api()
+            .is_some_and(|error| error.is_objection() || !is_ready && !error.may_have_run());
+        if fault.ends_everything() || !is_refused && !matches!(attribute.origin, Origin::Once(_)) {
+            return Err(fault);
+        }
+        let summary = format!(
+            "Can't read `{}` of {}",
+            attribute.name,
+            resource.mention(&values)
+        );
+        warnings.push(Diagnostic::warning(
+            summary,
+            format!("{}\nState keeps what it had.", fault.detail()),
+        ));
     }
+    if !preferences.store_credentials {
+        forget_credentials(resource, &mut values);
+    }
+    for name in &private.unfinished {
+        values.set(name, prior.get(name).clone());
+    }
+    let mut state = response::settle(resource, &values, prior);
+    notice_drift(resource, &mut state, prior);
+    warnings.extend(status_warning(resource, &state));
+    let withheld = resource
+        .attributes
+        .iter()
+        .filter(|one| one.is_credential() && wanted(one) && state.get(one.name).is_null());
+    warnings.extend(withheld.filter_map(|attribute| withheld_warning(resource, attribute, &state)));
+    Ok(Some(state))
 }
 
 /// The API shows no checksum, so a new size or time is the only sign of other content.
@@ -149,25 +129,4 @@ fn status_warning(resource: &Resource, state: &Value) -> Option<Diagnostic> {
         format!("The status of {} is {status}", resource.mention(state)),
         advice,
     ))
-}
-
-pub fn withheld_warning(
-    resource: &'static Resource,
-    attribute: &Attribute,
-    state: &Value,
-) -> Option<Diagnostic> {
-    let applies = condition::applies(resource, attribute, state) == Some(true);
-    (applies && !condition::is_met(attribute.fetch_when, state)).then(|| {
-        let summary = format!(
-            "`{}` of {} is not available yet",
-            attribute.name,
-            resource.mention(state)
-        );
-        let when = condition::in_words(attribute.fetch_when);
-        let detail = format!(
-            "Its status is {}. The value stays null until {when}, as after a resume.",
-            response::status(state)
-        );
-        Diagnostic::warning(summary, detail)
-    })
 }

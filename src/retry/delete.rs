@@ -1,12 +1,10 @@
 //! The policy for a delete, which has landed once its object is gone or going.
 
-use tfplugin::Value;
-
 use super::{Attempts, Next, Policy};
 use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::generated::conventions::ALREADY_DELETING;
-use crate::spec::Resource;
+use crate::spec::{Receipt, Resource};
 use crate::wait::{self, Backoff, Probe, Waiter};
 
 pub struct UnlessGone<P> {
@@ -50,13 +48,13 @@ impl<P: Probe> UnlessGone<P> {
 
 impl<P: Probe> Policy for UnlessGone<P> {
     /// The answer, unless the object went without one.
-    type Outcome = Option<Value>;
+    type Outcome = Option<Receipt>;
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         waiter: &mut Waiter<'_>,
-    ) -> Result<Next<Option<Value>>, Fault> {
+    ) -> Result<Next<Option<Receipt>>, Fault> {
         let error = match answer {
             Err(fault) if fault.is_not_found() => {
                 return self.absence.clone().map(|()| Next::Done(None));

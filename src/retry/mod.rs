@@ -13,11 +13,11 @@ use std::time::Duration;
 
 pub use delete::UnlessGone;
 pub use refusals::WaitOut;
-use tfplugin::Value;
 pub use unclear::{Freely, Never, ReadBack, Reupload, UnlessLanded};
 
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
+use crate::spec::Receipt;
 use crate::wait::Waiter;
 
 /// How often a write with an unclear answer is sent.
@@ -27,11 +27,11 @@ const ATTEMPTS: u32 = 4;
 const ATTEMPTS_THROUGH_LIMITER: u32 = 24;
 
 /// Sends something once, and gets an `Answer`.
-pub trait Write<Answer = Value> {
+pub trait Write<Answer = Receipt> {
     async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Answer, Fault>;
 }
 
-pub trait Policy<Answer = Value> {
+pub trait Policy<Answer = Receipt> {
     type Outcome;
 
     /// An error ends the write.

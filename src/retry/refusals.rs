@@ -4,13 +4,12 @@
 use std::time::Duration;
 
 use http::StatusCode;
-use tfplugin::Value;
 
 use super::{Next, Policy};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::generated::conventions::PASSING;
-use crate::spec::{Repeat, Step};
+use crate::spec::{Receipt, Repeat, Step};
 use crate::wait::{Backoff, Waiter};
 
 pub struct WaitOut<'a> {
@@ -28,26 +27,28 @@ impl<'a> WaitOut<'a> {
 }
 
 impl Policy for WaitOut<'_> {
-    /// The answer, which is null if the API says that the work is already done.
-    type Outcome = Value;
+    type Outcome = Receipt;
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         waiter: &mut Waiter<'_>,
-    ) -> Result<Next<Value>, Fault> {
+    ) -> Result<Next<Receipt>, Fault> {
         let (step, Err(Fault::Api(error))) = (self.step, &answer) else {
             return answer.map(Next::Done);
         };
         if !error.may_have_run() && error.says(step.accept) {
-            return Ok(Next::Done(Value::Null));
+            return Ok(Next::Done(Receipt {
+                was_needless: true,
+                ..Receipt::default()
+            }));
         }
         let pause = match &step.repeat {
             Some(repeat) if !is_final(error, repeat) => Duration::from_secs(repeat.seconds),
             _ if is_passing(error, step.wait_out) => self.backoff.next(),
             _ => return answer.map(Next::Done),
         };
-        let operation = step.endpoint.operation.id;
+        let operation = step.write.id();
         tracing::info!("waiting to send {operation} again: {error}");
         waiter.note_refusal(error.clone());
         Ok(Next::SendAfter(pause))

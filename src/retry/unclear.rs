@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use tfplugin::Value;
-
 use super::{Attempts, Next, Policy};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
+use crate::spec::Receipt;
 use crate::wait::{Backoff, Waiter};
 
 /// What the gateway gave up on may still be running.
@@ -16,13 +15,13 @@ const PAUSE: Duration = Duration::from_secs(1);
 pub struct Never;
 
 impl Policy for Never {
-    type Outcome = Value;
+    type Outcome = Receipt;
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         _: &mut Waiter<'_>,
-    ) -> Result<Next<Value>, Fault> {
+    ) -> Result<Next<Receipt>, Fault> {
         match answer {
             Err(Fault::Api(error)) if error.may_have_run() => Err(Fault::Because(format!(
                 "{error}\nThe request may have run, so it was not sent again. Look in the dashboard before you repeat it."
@@ -50,13 +49,13 @@ impl Freely {
 }
 
 impl Policy for Freely {
-    type Outcome = Value;
+    type Outcome = Receipt;
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         _: &mut Waiter<'_>,
-    ) -> Result<Next<Value>, Fault> {
+    ) -> Result<Next<Receipt>, Fault> {
         match answer {
             Err(Fault::Api(error))
                 if error.may_have_run() && self.attempts.try_again_after(&error) =>
@@ -119,13 +118,13 @@ impl<R> UnlessLanded<R> {
 
 impl<R: ReadBack> Policy for UnlessLanded<R> {
     /// The answer, unless that was lost.
-    type Outcome = Option<Value>;
+    type Outcome = Option<Receipt>;
 
     async fn judge(
         &mut self,
-        answer: Result<Value, Fault>,
+        answer: Result<Receipt, Fault>,
         waiter: &mut Waiter<'_>,
-    ) -> Result<Next<Option<Value>>, Fault> {
+    ) -> Result<Next<Option<Receipt>>, Fault> {
         let error = match answer {
             // A refusal of a repeat may only mean that the first attempt landed late.
             Err(Fault::Api(error)) if error.may_have_run() || self.attempts.is_repeat() => error,

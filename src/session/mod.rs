@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use jiff::Timestamp;
 pub use locks::Locks;
-pub use shared_reads::{Freshness, Pages, Reading, SharedReads};
+pub use shared_reads::{Freshness, Reading, SharedReads};
 use tokio_util::sync::CancellationToken;
 
 use crate::fault::Fault;

@@ -5,23 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tfplugin::Value;
 use tokio::time::Instant;
 
 use super::Locks;
-use crate::api::{ApiError, ErrorKind, Parameters, Request};
+use crate::api::{Answer, ApiError, ErrorKind, Get, Pages, Parameters};
 use crate::generated::client::Client;
 use crate::lock;
-use crate::spec::{Operation, Paging};
-use crate::values::{text, walk};
+use crate::spec::{Listing, Reads};
 
 const LIFETIME: Duration = Duration::from_secs(30);
 
 /// Long enough that a failing list is not asked for once per resource.
 const FAILURE_LIFETIME: Duration = Duration::from_secs(2);
-
-const PAGE_SIZE: usize = 100;
-const MAX_PAGES: usize = 1000;
 
 /// Which earlier answer a reader will take.
 #[derive(Clone, Copy)]
@@ -36,56 +31,30 @@ pub enum Freshness {
     After(u64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pages {
-    All,
-    First,
-}
-
-type Index = Arc<HashMap<String, usize>>;
-
 pub struct Reading {
     /// Orders the request among all reads and writes; instants can tie.
     pub tick: u64,
     pub received: Instant,
-    pub answer: Result<Value, ApiError>,
-    indexes: Mutex<HashMap<(&'static str, &'static str), Option<Index>>>,
+    answer: Result<Answer, ApiError>,
+    /// By the address of the read that mapped it, so that a long list is mapped once.
+    listings: Mutex<HashMap<usize, Arc<Listing>>>,
 }
 
 impl Reading {
-    pub fn value(&self) -> Result<&Value, ApiError> {
+    pub fn answer(&self) -> Result<&Answer, ApiError> {
         self.answer.as_ref().map_err(ApiError::clone)
     }
 
-    /// The list at `path`, where `null` is an empty one.
-    pub fn items(&self, path: &str) -> Result<&[Value], ApiError> {
-        let names = path.split('.').filter(|name| !name.is_empty());
-        Ok(names.fold(self.value()?, Value::get).items())
+    pub fn map<T>(&self, read: Reads<T>) -> Result<T, ApiError> {
+        Ok(read.map(self.answer()?))
     }
 
-    /// The element with an id, in constant time, from a list whose elements all have one.
-    pub fn find(
-        &self,
-        path: &'static str,
-        id_field: &'static str,
-        id: &str,
-    ) -> Result<Option<&Value>, ApiError> {
-        let items = self.items(path)?;
-        let build = || {
-            let ids = items
-                .iter()
-                .map(|item| Some(text(&walk(item, id_field))).filter(|id| !id.is_empty()));
-            ids.zip(0..)
-                .map(|(id, position)| Some((id?, position)))
-                .collect::<Option<_>>()
-                .map(Arc::new)
-        };
-        let index = lock(&self.indexes)
-            .entry((path, id_field))
-            .or_insert_with(build)
-            .clone();
-        let index = index.ok_or_else(|| ApiError::malformed("lists an object without an id"))?;
-        Ok(index.get(id).map(|position| &items[*position]))
+    pub fn listing(&self, list: Reads<Listing>) -> Result<Arc<Listing>, ApiError> {
+        let (answer, mut listings) = (self.answer()?, lock(&self.listings));
+        let listing = listings.entry(std::ptr::from_ref(list).addr());
+        Ok(Arc::clone(
+            listing.or_insert_with(|| Arc::new(list.map(answer))),
+        ))
     }
 }
 
@@ -111,7 +80,7 @@ impl SharedReads {
     pub async fn read(
         &self,
         client: &Client,
-        operation: &Operation,
+        operation: &dyn Get,
         parameters: Parameters,
         pages: Pages,
         freshness: Freshness,
@@ -119,12 +88,15 @@ impl SharedReads {
         // Only writes that ended before this call count, or a stream of them would defeat sharing.
         let after = match freshness {
             Freshness::Lasting | Freshness::Recent => 0,
-            Freshness::Current => lock(&self.written).get(operation.id).copied().unwrap_or(0),
+            Freshness::Current => lock(&self.written)
+                .get(operation.id())
+                .copied()
+                .unwrap_or(0),
             Freshness::After(tick) => tick,
         };
         let mut slot = self
             .readings
-            .acquire(format!("{} {parameters:?} {pages:?}", operation.id))
+            .acquire(format!("{} {parameters:?} {pages:?}", operation.id()))
             .await;
         let is_usable = |reading: &&Arc<Reading>| {
             let lifetime = match (&reading.answer, freshness) {
@@ -140,71 +112,12 @@ impl SharedReads {
         // The old answer may be large, and is of no further use.
         *slot = None;
         let tick = self.tick();
-        let answer = fetch(client, operation, parameters, pages).await;
+        let answer = operation.get(client, parameters, pages).await;
         Arc::clone(slot.insert(Arc::new(Reading {
             tick,
             received: Instant::now(),
             answer,
-            indexes: Mutex::default(),
+            listings: Mutex::default(),
         })))
-    }
-}
-
-/// The whole answer, with the lists of all its pages joined.
-async fn fetch(
-    client: &Client,
-    operation: &Operation,
-    parameters: Parameters,
-    pages: Pages,
-) -> Result<Value, ApiError> {
-    let mut request = Request {
-        parameters,
-        body: Value::Null,
-    };
-    if operation.paging == Paging::Numbered {
-        request
-            .parameters
-            .insert("page_size", PAGE_SIZE.to_string());
-    }
-    let mut whole = Value::Null;
-    for next_page in 2..=MAX_PAGES {
-        let page = (operation.call)(client, &request).await?;
-        let longest = |page: &Value| {
-            page.entries()
-                .map(|(_, entry)| entry.items().len())
-                .max()
-                .unwrap_or(0)
-        };
-        let (token, total, is_empty) = (
-            text(page.get("next_token")),
-            page.get("total").as_i64(),
-            longest(&page) == 0,
-        );
-        append(&mut whole, page);
-        let has_all = is_empty
-            || total.is_none_or(|total| usize::try_from(total).unwrap_or(0) <= longest(&whole));
-        match operation.paging {
-            _ if pages == Pages::First => return Ok(whole),
-            Paging::Cursor if !token.is_empty() => request.parameters.insert("token", token),
-            Paging::Numbered if !has_all => {
-                request.parameters.insert("page", next_page.to_string())
-            }
-            _ => return Ok(whole),
-        };
-    }
-    Err(ApiError::malformed(format!(
-        "goes on for more than {MAX_PAGES} pages"
-    )))
-}
-
-fn append(whole: &mut Value, page: Value) {
-    match (whole, page) {
-        (Value::Map(whole), Value::Map(page)) => {
-            for (key, entry) in page {
-                append(whole.entry(key).or_default(), entry);
-            }
-        }
-        (Value::List(whole), Value::List(more)) => whole.extend(more),
-        (whole, page) => *whole = page,
     }
 }

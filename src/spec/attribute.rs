@@ -1,6 +1,10 @@
 //! The description of one attribute.
 
-use super::{Comparison, Condition, Constant, Conversion, Derivation, Endpoint, Resource, Source};
+use tfplugin::Value;
+
+use super::{
+    Comparison, Condition, Constant, Derivation, Fetcher, Fields, Reads, Resource, Writes,
+};
 
 /// In `changes_with`, any attribute.
 pub const ANY: &str = "*";
@@ -13,20 +17,17 @@ pub struct Attribute {
     pub ty: Type,
     pub mode: Mode,
     pub origin: Origin,
-    /// Dotted paths into the answer; none for the whole answer.
-    pub fields: &'static [&'static str],
-    /// For a nested attribute, what a request holds while it is not set.
-    pub unset: Option<Constant>,
+    /// A named conversion gives the value its final form.
+    pub converted: bool,
     pub block: bool,
     pub sensitive: bool,
     pub write_only: bool,
     pub unordered: bool,
     /// The read for one key of a map, and its parameter for the key.
-    pub reveal: Option<(Endpoint, &'static str)>,
-    pub default: Option<Source>,
-    pub initial: Option<Source>,
+    pub reveal: Option<(Reads<Value>, &'static str)>,
+    pub default: Option<Preset<Derivation>>,
+    pub initial: Option<Preset<Fetcher>>,
     pub derive: Option<Derivation>,
-    pub convert: Option<Conversion>,
     pub compare: Option<Comparison>,
     pub replace: Replace,
     pub changes_with: &'static [&'static str],
@@ -45,8 +46,7 @@ impl Attribute {
         ty: Type::String,
         mode: Mode::Computed,
         origin: Origin::Local,
-        fields: &[],
-        unset: None,
+        converted: false,
         block: false,
         sensitive: false,
         write_only: false,
@@ -55,7 +55,6 @@ impl Attribute {
         default: None,
         initial: None,
         derive: None,
-        convert: None,
         compare: None,
         replace: Replace::Never,
         changes_with: &[],
@@ -85,6 +84,13 @@ impl Attribute {
         let suffix = if self.write_only { "_version" } else { "" };
         format!("{}{suffix}", self.name)
     }
+}
+
+/// The value of an argument that is not set.
+pub enum Preset<F> {
+    Constant(Constant),
+    /// A named function, with the names of its inputs.
+    Function(F, &'static [&'static str]),
 }
 
 pub enum Type {
@@ -118,9 +124,9 @@ pub enum Origin {
     /// In the answer to the create, and never again.
     CreateAnswer,
     /// By a further request at every refresh.
-    Each(Endpoint),
+    Each(Reads<Fields>),
     /// By a further request while state lacks it.
-    Once(Endpoint),
+    Once(Reads<Fields>),
     /// In the lists of the objects that this one has joined.
     Joins(Joins),
 }
@@ -128,14 +134,16 @@ pub enum Origin {
 pub struct Joins {
     pub resource: &'static Resource,
     pub field: &'static str,
-    pub write: Endpoint,
-    pub entry: Derivation,
+    /// Takes the other object's id and, as `joined.entries`, its whole new list.
+    pub write: &'static dyn Writes,
+    /// This object's entry, in the API's form.
+    pub entry: Fetcher,
 }
 
 pub enum Replace {
     Never,
     Always,
-    When(Derivation),
+    When(Fetcher),
 }
 
 /// The bounds apply to a number's value, a string's length or a list's size.

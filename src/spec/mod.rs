@@ -1,19 +1,27 @@
-//! The descriptions that the generator writes and the lifecycle follows.
+//! The descriptions that the generator writes and the runtime follows.
 //!
 //! `docs/reference/overrides.md` explains each concept under the key that sets it.
 
+mod answers;
 mod attribute;
 mod constant;
-mod request;
+mod context;
+mod read;
+mod step;
+mod write;
 
 use std::time::Duration;
 
+pub use answers::*;
 pub use attribute::*;
 pub use constant::*;
-pub use request::*;
+pub use context::*;
+pub use read::*;
+pub use step::*;
 use tfplugin::Value;
+pub use write::*;
 
-/// The attributes that the lifecycle itself gives meaning to.
+/// The attributes that the runtime itself gives meaning to.
 pub const ID: &str = "id";
 pub const STATUS: &str = "status";
 pub const PAUSED: &str = "paused";
@@ -28,16 +36,19 @@ pub struct Resource {
     pub noun: &'static str,
     pub attributes: &'static [Attribute],
     pub parent: Option<Parent>,
+    /// The field with the id, in the `data` of an error.
     pub id_field: Option<&'static str>,
     /// The argument whose value is the id, where the API does not choose it.
     pub id_from: Option<&'static str>,
+    /// That argument, as the API spells it.
+    pub given_id: Option<Fetcher<String>>,
     pub known_as: &'static [&'static [&'static str]],
     pub holds: Option<&'static str>,
-    pub list: Option<Endpoint>,
-    pub get: Option<Endpoint>,
-    pub present: &'static [&'static str],
+    pub list: Option<Reads<Listing>>,
+    pub get: Option<Reads<Object>>,
     pub find: Option<Derivation>,
-    pub folders: Option<&'static str>,
+    /// For a list that shows one folder, the parameter that names it.
+    pub folder_parameter: Option<&'static str>,
     pub prepare: &'static [Step],
     pub create: &'static [Step],
     pub update: &'static [Step],
@@ -47,7 +58,8 @@ pub struct Resource {
     pub status: Option<Status>,
     pub pause: Option<Pause>,
     pub timeout_minutes: &'static [(&'static str, u64)],
-    pub kind_field: Option<&'static str>,
+    /// Answers name the object's kind.
+    pub shows_kind: bool,
     pub kinds: &'static [Kind],
     pub payload: Option<Payload>,
     pub platform: Option<Platform>,
@@ -64,13 +76,13 @@ impl Resource {
         parent: None,
         id_field: None,
         id_from: None,
+        given_id: None,
         known_as: &[],
         holds: None,
         list: None,
         get: None,
-        present: &[],
         find: None,
-        folders: None,
+        folder_parameter: None,
         prepare: &[],
         create: &[],
         update: &[],
@@ -80,7 +92,7 @@ impl Resource {
         status: None,
         pause: None,
         timeout_minutes: &[],
-        kind_field: None,
+        shows_kind: false,
         kinds: &[],
         payload: None,
         platform: None,
@@ -116,6 +128,34 @@ impl Resource {
     pub fn stub(&self, id: &str) -> Value {
         let names = [Some(ID), self.id_from].into_iter().flatten();
         names.map(|name| (name, Value::from(id))).collect()
+    }
+
+    /// The values that address this type's objects under one parent.
+    pub fn under(&self, parent_id: &str) -> Value {
+        match &self.parent {
+            Some(_) if self.is_setting() => self.stub(parent_id),
+            Some(parent) => [(parent.attribute, parent_id.into())].into_iter().collect(),
+            None => Value::Null,
+        }
+    }
+
+    /// Whether an object that the API shows counts as one of this type.
+    pub fn exists(&self, object: &Object) -> bool {
+        let gone = self.status.as_ref().and_then(|status| status.gone);
+        !object.is_absent && gone != Some(&object.status)
+    }
+
+    pub fn is_deleting(&self, object: &Object) -> bool {
+        (self.status.as_ref()).is_some_and(|status| status.deleting == object.status)
+    }
+
+    pub fn is_gone_or_going(&self, seen: Option<&Object>) -> bool {
+        seen.is_none_or(|object| self.is_deleting(object))
+    }
+
+    pub fn is_platform_owned(&'static self, values: &Value) -> bool {
+        (self.platform.as_ref())
+            .is_some_and(|platform| Context::of(self, values).affirms(platform.owns))
     }
 
     /// The arguments that a create through this step applies.
@@ -156,6 +196,8 @@ impl Resource {
 pub struct Parent {
     pub resource: &'static Resource,
     pub attribute: &'static str,
+    /// That attribute, as the API spells it.
+    pub id: Fetcher<String>,
     pub shares_lock: bool,
 }
 
@@ -223,12 +265,6 @@ pub struct View {
     pub attributes: &'static [(&'static str, Mode)],
     /// The list attribute of a [`Role::Collection`], and the attributes of its elements.
     pub collection: Option<(&'static str, &'static [&'static str])>,
-}
-
-impl View {
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        crate::generated::VIEWS.iter().copied().flatten()
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

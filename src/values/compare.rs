@@ -3,8 +3,7 @@
 use tfplugin::Value;
 
 use super::{is_empty, is_zero};
-use crate::spec::{Attribute, Mode, Type};
-use crate::values::inputs::{Context, Pair};
+use crate::spec::{Attribute, Context, Mode, Pair, Type};
 
 /// Whether two values of an attribute mean the same. An unknown value equals nothing.
 pub fn same(attribute: &Attribute, ours: &Value, theirs: &Value, context: Context) -> bool {
@@ -46,7 +45,7 @@ fn same_as(
                     theirs,
                     from_api: context.prior.is_none(),
                 };
-                (compare.run)(pair, &context.inputs(compare)).unwrap_or(false)
+                compare(pair, context).unwrap_or(false)
             })
         }
         _ => false,

@@ -3,8 +3,7 @@
 use tfplugin::Value;
 
 use super::is_empty;
-use crate::spec::{Allowed, Attribute, Condition, Kind, Resource, Step};
-use crate::values::inputs::{Halt, Outcome};
+use crate::spec::{Allowed, Attribute, Condition, Halt, Kind, Outcome, Resource, Step};
 
 /// `None` while that depends on an unknown value.
 pub fn holds(condition: Condition, values: &Value) -> Option<bool> {

@@ -1,116 +1,18 @@
-//! How named functions get their inputs without doing I/O.
-//!
-//! A function that asks for an answer which is not loaded halts with [`Halt::Needs`]; the
-//! lifecycle loads it and runs the function again.
+//! The inputs of named functions.
 
 use jiff::Timestamp;
 use tfplugin::{Diagnostic, Path, Value};
 
-use crate::api::Parameters;
-use crate::spec::{Attribute, Call, Check, Derivation, Endpoint, Resource, Source};
-use crate::values::{self, condition, request, walk};
-
-pub enum Halt {
-    /// An input is not known yet, so neither is the result.
-    Unknown,
-    Needs(&'static Endpoint, Parameters),
-    Diagnostic(Box<Diagnostic>),
-}
-
-pub type Outcome<T = Value> = Result<T, Halt>;
-
-/// The result of a check: nothing to say, or a halt with an error or a warning.
-pub type Verdict = Outcome<()>;
-
-/// The value that a conversion is given, and which way it is going.
-#[derive(Clone, Copy)]
-pub enum Crossing<'a> {
-    FromApi(&'a Value),
-    ToApi(&'a Value),
-}
-
-/// Two different strings that a comparison is given.
-#[derive(Clone, Copy)]
-pub struct Pair<'a> {
-    pub ours: &'a str,
-    pub theirs: &'a str,
-    /// `theirs` is the API's spelling of `ours`, not an earlier configuration's.
-    pub from_api: bool,
-}
-
-/// Everything that functions and conditions can see.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub resource: &'static Resource,
-    pub values: &'a Value,
-    /// Null before a create, and `None` outside a plan or an apply.
-    pub prior: Option<&'a Value>,
-    pub config: &'a Value,
-    pub facts: &'a [(&'static Endpoint, Value)],
-    pub now: Option<Timestamp>,
-}
+use crate::spec::{Attribute, Context, Fetching, Halt, Outcome, Reads, Verdict};
+use crate::values::{self, walk};
 
 impl<'a> Context<'a> {
-    pub fn of(resource: &'static Resource, values: &'a Value) -> Self {
-        Self {
-            resource,
-            values,
-            prior: None,
-            config: &Value::Null,
-            facts: &[],
-            now: None,
-        }
-    }
-
-    pub fn changing(self, prior: &'a Value, config: &'a Value) -> Self {
-        Self {
-            prior: Some(prior),
-            config,
-            ..self
-        }
-    }
-
-    pub fn inputs<F>(self, call: &Call<F>) -> Vec<Input<'a>> {
-        call.inputs
-            .iter()
-            .map(|source| Input {
-                context: self,
-                source,
-            })
-            .collect()
-    }
-
-    pub fn derive(self, call: &Derivation) -> Outcome {
-        (call.run)(&self.inputs(call))
-    }
-
-    pub fn check(self, call: &Check) -> Verdict {
-        (call.run)(&self.inputs(call))
-    }
-
-    /// Whether a function that needs no answer is known to be true.
-    pub fn affirms(self, call: &Derivation) -> bool {
-        self.derive(call)
-            .is_ok_and(|verdict| verdict == Value::Bool(true))
-    }
-
-    /// The value of a source, in Terraform's form. It may hold unknown parts.
-    pub fn evaluate(self, source: &'static Source) -> Outcome {
-        match source {
-            Source::Attribute(path) => Ok(walk(self.values, path).into_owned()),
-            Source::Constant(constant) => Ok(constant.value()),
-            Source::Function(call) => self.derive(call),
-            Source::Kind => Ok(condition::kind(self.resource, self.values)?
-                .map(|kind| kind.name)
-                .into()),
-            Source::Fact(endpoint) => match self
-                .facts
-                .iter()
-                .find(|(known, _)| std::ptr::eq(*known, endpoint))
-            {
-                Some((_, answer)) => Ok(answer.clone()),
-                None => Err(Halt::Needs(endpoint, request::parameters(endpoint, self)?)),
-            },
+    /// An attribute or a kept part of an answer, by its dotted path.
+    pub fn input(self, path: &'static str) -> Input<'a> {
+        Input {
+            context: self.offline(),
+            name: path,
+            read: None,
         }
     }
 
@@ -121,20 +23,49 @@ impl<'a> Context<'a> {
     }
 }
 
-/// One input of a named function.
+impl<'a> Fetching<'a> {
+    /// Plain values from an answer, which messages call `name`.
+    pub fn fetched_input(self, name: &'static str, read: Reads<Value>) -> Input<'a> {
+        Input {
+            context: self,
+            name,
+            read: Some(read),
+        }
+    }
+
+    /// What a read gives, once its answer is loaded.
+    pub fn fetched<T>(self, read: Reads<T>) -> Outcome<T> {
+        let (id, parameters) = (read.operation().id(), read.parameters(self)?);
+        let mut loaded = self.loaded.iter();
+        match loaded.find(|one| one.endpoint.operation().id() == id && one.parameters == parameters)
+        {
+            Some(loaded) => Ok(read.map(&loaded.answer)),
+            None => Err(Halt::Needs(read, parameters)),
+        }
+    }
+}
+
+/// An input that holds objects of the API, in progenitor's type for them.
+pub struct Api<T>(pub Outcome<T>);
+
+impl<T> Api<T> {
+    /// Halts the function unless the objects are known and loaded.
+    pub fn get(&self) -> Outcome<&T> {
+        self.0.as_ref().map_err(Halt::clone)
+    }
+}
+
+/// An input that is an attribute, or plain values from an answer.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    context: Context<'a>,
-    source: &'static Source,
+    context: Fetching<'a>,
+    name: &'static str,
+    read: Option<Reads<Value>>,
 }
 
 impl Input<'_> {
     pub fn name(self) -> &'static str {
-        match self.source {
-            Source::Attribute(path) => path,
-            Source::Fact(endpoint) => endpoint.path,
-            _ => "",
-        }
+        self.name
     }
 
     /// Halts the function unless the value is wholly known.
@@ -146,7 +77,10 @@ impl Input<'_> {
 
     /// The value, which may be unknown or hold unknown elements.
     pub fn partial(self) -> Outcome {
-        self.context.evaluate(self.source)
+        match self.read {
+            Some(read) => self.context.fetched(read),
+            None => Ok(walk(self.context.values, self.name).into_owned()),
+        }
     }
 
     /// The value as text; null is empty.
@@ -198,11 +132,9 @@ impl Input<'_> {
     }
 
     fn say<T>(self, diagnostic: Diagnostic) -> Outcome<T> {
-        Err(Halt::Diagnostic(Box::new(match self.source {
-            Source::Attribute(path) => {
-                diagnostic.at(path.split('.').fold(Path::default(), Path::child))
-            }
-            _ => diagnostic,
+        Err(Halt::Diagnostic(Box::new(match self.read {
+            None => diagnostic.at(self.name.split('.').fold(Path::default(), Path::child)),
+            Some(_) => diagnostic,
         })))
     }
 }

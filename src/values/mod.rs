@@ -1,5 +1,6 @@
-//! Pure translation between the API's objects and Terraform's values.
+//! Terraform's values: their translation to and from the API's, conditions and comparisons.
 
+pub mod answer;
 mod compare;
 pub mod condition;
 pub mod duration;
@@ -12,8 +13,7 @@ use std::borrow::Cow;
 pub use compare::{respell, same};
 use tfplugin::Value;
 
-use crate::spec::{ID, Resource};
-use crate::values::inputs::Context;
+use crate::spec::{Context, ID, Resource};
 
 /// Follows a dotted path. Through a list, it gives the list of what each element has there.
 pub fn walk<'a>(value: &'a Value, path: &str) -> Cow<'a, Value> {
@@ -76,10 +76,14 @@ pub fn merged(base: &Value, over: &Value) -> Value {
 
 /// The id of an object's parent, in the API's spelling.
 pub fn parent_id(resource: &'static Resource, values: &Value) -> Option<String> {
-    let attribute = resource.parent.as_ref()?.attribute;
-    request::attribute(attribute, Context::of(resource, values))
-        .ok()
-        .map(|id| text(&id))
+    (resource.parent.as_ref()?.id)(Context::of(resource, values).offline()).ok()
+}
+
+/// The id of an object that takes it from an argument, in the API's spelling. Otherwise empty.
+pub fn given_id(resource: &'static Resource, values: &Value) -> String {
+    let context = Context::of(resource, values).offline();
+    let id = resource.given_id.and_then(|id| id(context).ok());
+    id.unwrap_or_default()
 }
 
 /// The attributes that name the object for good.
@@ -101,16 +105,4 @@ pub fn import_id(resource: &'static Resource, values: &Value) -> String {
         .chain([text(values.get(ID))])
         .collect::<Vec<_>>()
         .join("/")
-}
-
-/// Keeps every string in a secret value out of logs and messages.
-pub fn remember_secret(value: &Value) {
-    if let Some(secret) = value.as_str() {
-        crate::redact::remember(secret);
-    }
-    value
-        .items()
-        .iter()
-        .chain(value.entries().map(|(_, entry)| entry))
-        .for_each(remember_secret);
 }

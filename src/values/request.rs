@@ -1,104 +1,154 @@
-//! Terraform's values as the parameters and the body of a request.
+//! Terraform's values on their way into the fields of a request. Generated code chains these.
 
+use serde::de::DeserializeOwned;
 use tfplugin::Value;
 
 use super::{condition, text, walk};
-use crate::api::{Parameters, Request};
-use crate::spec::{Attribute, BodyField, Endpoint, Source, Step, Type};
-use crate::values::inputs::{Context, Crossing, Halt, Outcome};
+use crate::spec::{Context, Halt, Outcome};
 
-pub fn build(step: &Step, context: Context) -> Outcome<Request> {
-    let mut fields = Vec::new();
-    for field in step.body {
-        fields.extend(body_field(field, context)?.map(|value| (field.name, value)));
+/// The value for one field, unless nothing sets it.
+pub struct Field<T> {
+    /// The attribute or the field, for a message.
+    name: &'static str,
+    value: Outcome<Option<T>>,
+    /// Whether it is an attribute that this kind of object has.
+    applies: bool,
+}
+
+/// An attribute, or a kept part of an answer.
+pub fn attribute(context: &Context, name: &'static str) -> Field<Value> {
+    let (resource, values) = (context.resource, context.values);
+    let applies = |one| condition::applies(resource, one, values) == Some(true);
+    Field {
+        applies: resource.attribute(name).is_some_and(applies),
+        ..nested(values, name)
     }
-    Ok(Request {
-        parameters: parameters(&step.endpoint, context)?,
-        body: fields.into_iter().collect(),
-    })
 }
 
-pub fn parameters(endpoint: &Endpoint, context: Context) -> Outcome<Parameters> {
-    let values = endpoint.parameters.iter();
-    values
-        .map(|(name, source)| Ok((*name, text(&wire_value(source, context)?))))
-        .collect()
+/// An attribute of a nested object.
+pub fn nested(object: &Value, name: &'static str) -> Field<Value> {
+    let value = Some(object.get(name)).filter(|value| value.is_wholly_known());
+    Field {
+        applies: true,
+        ..computed(name, value.cloned().ok_or(Halt::Unknown))
+    }
 }
 
-fn body_field(field: &BodyField, context: Context) -> Outcome<Option<Value>> {
-    for source in field.sources {
-        match wire_value(source, context) {
-            // What is still unknown at apply is for the API to choose.
-            Ok(Value::Null) | Err(Halt::Unknown) => {}
-            other => return other.map(Some),
+/// The result of a named function that gives a plain value.
+pub fn computed(name: &'static str, result: Outcome) -> Field<Value> {
+    typed(name, result.map(unless_null))
+}
+
+/// The result of a named function that gives objects of the API.
+pub fn typed<T>(name: &'static str, result: Outcome<impl Into<Option<T>>>) -> Field<T> {
+    Field {
+        name,
+        value: result.map(Into::into),
+        applies: false,
+    }
+}
+
+/// The name of the object's kind.
+pub fn kind(context: &Context) -> Outcome {
+    let kind = condition::kind(context.resource, context.values)?;
+    Ok(kind.map(|kind| kind.name).into())
+}
+
+/// A value in the Rust type of its field. serde's own message could quote a secret.
+pub fn plain<T: DeserializeOwned>(name: &'static str, value: &Value) -> Outcome<T> {
+    serde_json::from_value(value.to_json()).map_err(|_| Halt::Unsendable(name))
+}
+
+pub fn each<T>(list: &Value, build: impl Fn(&Value) -> Outcome<T>) -> Outcome<Vec<T>> {
+    list.items().iter().map(build).collect()
+}
+
+fn unless_null(value: Value) -> Option<Value> {
+    (!value.is_null()).then_some(value)
+}
+
+impl Field<Value> {
+    pub fn convert<T>(self, convert: impl FnOnce(&Value) -> Outcome<T>) -> Field<T> {
+        self.and_then(|value| convert(value).map(Some))
+    }
+
+    /// Converts to another plain value, which may be null.
+    pub fn respell(self, convert: impl FnOnce(&Value) -> Outcome) -> Self {
+        self.and_then(|value| convert(value).map(unless_null))
+    }
+
+    pub fn part(self, path: &str) -> Self {
+        self.respell(|whole| Ok(walk(whole, path).into_owned()))
+    }
+
+    /// One of the several fields that a conversion has made.
+    pub fn nth(self, index: usize) -> Self {
+        self.respell(|fields| Ok(fields.items().get(index).cloned().unwrap_or_default()))
+    }
+
+    pub fn plain<T: DeserializeOwned>(self) -> Field<T> {
+        let name = self.name;
+        self.convert(|value| plain(name, value))
+    }
+
+    /// For a parameter, which is empty if nothing sets it.
+    pub fn text(self) -> Outcome<String> {
+        Ok(text(&self.value?.unwrap_or_default()))
+    }
+
+    fn and_then<T>(self, next: impl FnOnce(&Value) -> Outcome<Option<T>>) -> Field<T> {
+        Field {
+            name: self.name,
+            value: (self.value).and_then(|value| value.as_ref().map_or(Ok(None), next)),
+            applies: self.applies,
         }
     }
-    let applies = |source: &Source| {
-        let attribute = source_attribute(source, context);
-        attribute.is_some_and(|one| {
-            condition::applies(context.resource, one, context.values) == Some(true)
-        })
-    };
-    Ok(field
-        .unset
-        .filter(|_| field.required || field.sources.iter().any(applies))
-        .map(|unset| unset.value()))
 }
 
-pub fn source_attribute(source: &Source, context: Context) -> Option<&'static Attribute> {
-    match source {
-        Source::Attribute(path) => context.resource.attribute(path.split('.').next()?),
-        _ => None,
-    }
-}
-
-fn wire_value(source: &'static Source, context: Context) -> Outcome {
-    match source {
-        Source::Attribute(path) => attribute(path, context),
-        other => context.evaluate(other),
-    }
-}
-
-/// The API's form of an attribute, or of a part of it.
-pub fn attribute(path: &str, context: Context) -> Outcome {
-    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
-    let value = context.values.get(name);
-    let converted = match context.resource.attribute(name) {
-        _ if !value.is_wholly_known() => return Err(Halt::Unknown),
-        Some(attribute) => to_api(attribute, value, context)?,
-        None => value.clone(),
-    };
-    Ok(walk(&converted, rest).into_owned())
-}
-
-fn to_api(attribute: &Attribute, value: &Value, context: Context) -> Outcome {
-    match &attribute.convert {
-        _ if value.is_null() => Ok(Value::Null),
-        Some(convert) => (convert.run)(Crossing::ToApi(value), &context.inputs(convert)),
-        None => typed(&attribute.ty, value, context),
-    }
-}
-
-fn typed(ty: &Type, value: &Value, context: Context) -> Outcome {
-    match ty {
-        Type::List(element) | Type::Set(element) => value
-            .items()
-            .iter()
-            .map(|item| typed(element, item, context))
-            .collect(),
-        Type::Object(attributes) => {
-            let mut fields = Vec::new();
-            for attribute in *attributes {
-                let sent = Some(to_api(attribute, value.get(attribute.name), context)?)
-                    .filter(|sent| !sent.is_null());
-                let name = attribute.fields.first().unwrap_or(&attribute.name);
-                fields.extend(
-                    sent.or_else(|| attribute.unset.map(|unset| unset.value()))
-                        .map(|sent| (*name, sent)),
-                );
-            }
-            Ok(fields.into_iter().collect())
+impl<T> Field<T> {
+    /// This one if it is set, else the other.
+    pub fn or(self, other: Self) -> Self {
+        let applies = self.applies || other.applies;
+        match self.value {
+            Ok(None) | Err(Halt::Unknown) => Self { applies, ..other },
+            _ => Self { applies, ..self },
         }
-        _ => Ok(value.clone()),
+    }
+
+    /// For an input of a named function, which must wait for an unknown value.
+    pub fn known(self) -> Outcome<T>
+    where
+        T: Default,
+    {
+        Ok(self.value?.unwrap_or_default())
+    }
+
+    /// What is still unknown at apply is for the API to choose.
+    pub fn optional(self) -> Outcome<Option<T>> {
+        match self.value {
+            Err(Halt::Unknown) => Ok(None),
+            other => other,
+        }
+    }
+
+    pub fn required(self) -> Outcome<T> {
+        let name = self.name;
+        self.optional()?.ok_or(Halt::Unsendable(name))
+    }
+
+    pub fn or_zero(self) -> Outcome<T>
+    where
+        T: Default,
+    {
+        Ok(self.optional()?.unwrap_or_default())
+    }
+
+    /// Leaves the field out only where the object has no such attribute.
+    pub fn or_zero_if_it_applies(self) -> Outcome<Option<T>>
+    where
+        T: Default,
+    {
+        let zero = self.applies.then(T::default);
+        Ok(self.optional()?.or(zero))
     }
 }

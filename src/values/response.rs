@@ -1,41 +1,35 @@
 //! The API's answers as Terraform's values.
 
-use std::borrow::Cow;
-
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use super::{condition, is_empty, is_zero, remember_secret, respell, text, walk};
-use crate::spec::{Attribute, ID, Mode, Origin, Resource, STATUS, Source, Type};
-use crate::values::inputs::{Context, Crossing};
+use super::{condition, is_empty, is_zero, respell, text};
+use crate::spec::{Attribute, Context, ID, Mode, Object, Origin, Preset, Resource, STATUS, Type};
 
 /// Go's zero time, which stands for none.
 const NO_TIME: &str = "0001-01-01";
 
 /// `previous` with everything that the object shows, in the API's spelling.
-pub fn from_object(resource: &'static Resource, object: &Value, previous: &Value) -> Value {
-    let context = Context::of(resource, previous);
+pub fn from_object(resource: &'static Resource, object: &Object, previous: &Value) -> Value {
+    let shown = object.fields.values(Context::of(resource, previous));
     let mut values = previous.clone();
     for attribute in resource.attributes {
         match (&attribute.origin, &resource.pause) {
             (Origin::Object, _) if attribute.name == ID => {
-                values.set(ID, text(&field(attribute, object)).into())
+                values.set(ID, object.id.as_str().into())
             }
-            (Origin::Object, _) => values.set(attribute.name, from_api(attribute, object, context)),
+            (Origin::Object, _) => values.set(attribute.name, normalised(attribute, &shown)),
             (Origin::Paused, Some(pause)) => values.set(
                 attribute.name,
                 [pause.pausing, pause.paused]
-                    .contains(&status(object))
+                    .contains(&object.status.as_str())
                     .into(),
             ),
             _ => {}
         }
     }
-    if let Some(kind_field) = resource.kind_field {
-        let named = resource
-            .kinds
-            .iter()
-            .find(|kind| object.get(kind_field).as_str() == Some(kind.name));
+    if resource.shows_kind {
+        let named = resource.kinds.iter().find(|kind| object.kind == kind.name);
         let kind = named.or(resource.kinds.last());
         let others = resource
             .attributes
@@ -53,8 +47,8 @@ pub fn from_object(resource: &'static Resource, object: &Value, previous: &Value
     values
 }
 
-pub fn status(object: &Value) -> &str {
-    object.get(STATUS).as_str().unwrap_or_default()
+pub fn status(values: &Value) -> &str {
+    values.get(STATUS).as_str().unwrap_or_default()
 }
 
 /// What was read, as state stores it: in the spelling of `kept`, with the derived values.
@@ -69,7 +63,7 @@ pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value 
             respell(attribute, kept, read.clone(), context)
         };
         let value = match &attribute.default {
-            Some(Source::Constant(default))
+            Some(Preset::Constant(default))
                 if is_empty(&value)
                     && !condition::is_met(attribute.applies_when, context.values) =>
             {
@@ -86,7 +80,7 @@ pub fn settle(resource: &'static Resource, read: &Value, kept: &Value) -> Value 
 /// Whether the API may not have stored a value that has no effect for now.
 fn is_unstored(attribute: &Attribute, kept: &Value, read: &Value, context: Context) -> bool {
     let shows_nothing = match &attribute.default {
-        Some(Source::Constant(default)) => is_empty(read) || *read == default.value(),
+        Some(Preset::Constant(default)) => is_empty(read) || *read == default.value(),
         _ => true,
     };
     shows_nothing
@@ -103,40 +97,19 @@ pub fn derive_all(resource: &'static Resource, values: &mut Value) {
             continue;
         };
         if attribute.mode == Mode::Computed || values.get(attribute.name).is_null() {
-            let derived = Context::of(resource, values)
-                .derive(derive)
-                .unwrap_or(Value::Unknown);
+            let derived = derive(Context::of(resource, values)).unwrap_or(Value::Unknown);
             values.set(attribute.name, derived);
         }
     }
 }
 
-fn field<'a>(attribute: &Attribute, holder: &'a Value) -> Cow<'a, Value> {
-    match attribute.fields {
-        [] => Cow::Borrowed(holder),
-        [path] => walk(holder, path),
-        paths => Cow::Owned(
-            paths
-                .iter()
-                .map(|path| (*path, walk(holder, path).into_owned()))
-                .collect(),
-        ),
+/// One attribute's value, from those that generated code has read from an answer.
+pub fn normalised(attribute: &Attribute, shown: &Value) -> Value {
+    let raw = shown.get(attribute.name);
+    if attribute.converted {
+        return raw.clone();
     }
-}
-
-/// One attribute's value, from the answer or object that holds its field.
-pub fn from_api(attribute: &Attribute, holder: &Value, context: Context) -> Value {
-    let raw = field(attribute, holder);
-    let value = match &attribute.convert {
-        Some(convert) => {
-            (convert.run)(Crossing::FromApi(&raw), &context.inputs(convert)).unwrap_or_default()
-        }
-        None => null_if_unset(attribute, typed(&attribute.ty, &raw, context)),
-    };
-    if attribute.sensitive {
-        remember_secret(&value);
-    }
-    value
+    null_if_unset(attribute, typed(&attribute.ty, raw))
 }
 
 /// The API cannot say "unset", so its zero stands for that wherever Terraform allows it.
@@ -144,12 +117,12 @@ fn null_if_unset(attribute: &Attribute, value: Value) -> Value {
     let is_unset = match attribute.mode {
         Mode::Required => false,
         Mode::Optional => is_zero(&value) && !attribute.block,
-        _ => value.as_str() == Some("") && !matches!(attribute.default, Some(Source::Constant(_))),
+        _ => value.as_str() == Some("") && !matches!(attribute.default, Some(Preset::Constant(_))),
     };
     if is_unset { Value::Null } else { value }
 }
 
-fn typed(ty: &Type, raw: &Value, context: Context) -> Value {
+fn typed(ty: &Type, raw: &Value) -> Value {
     match (ty, raw) {
         (Type::String, _) => text(raw).into(),
         (Type::Time, _) => time(&text(raw)),
@@ -158,19 +131,17 @@ fn typed(ty: &Type, raw: &Value, context: Context) -> Value {
         (Type::List(element), _) => raw
             .items()
             .iter()
-            .map(|item| typed(element, item, context))
+            .map(|item| typed(element, item))
             .collect(),
-        (Type::Set(element), _) => {
-            sorted_set(raw.items().iter().map(|item| typed(element, item, context)))
-        }
+        (Type::Set(element), _) => sorted_set(raw.items().iter().map(|item| typed(element, item))),
         (Type::Map(element), _) => raw
             .entries()
-            .map(|(key, entry)| (key, typed(element, entry, context)))
+            .map(|(key, entry)| (key, typed(element, entry)))
             .collect(),
         (Type::Object(attributes), Value::Map(_)) => {
             let mut object: Value = attributes
                 .iter()
-                .map(|one| (one.name, from_api(one, raw, context)))
+                .map(|one| (one.name, normalised(one, raw)))
                 .collect();
             for attribute in *attributes {
                 if !condition::is_met(attribute.null_unless, &object) {

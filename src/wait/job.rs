@@ -2,24 +2,14 @@
 
 use std::time::Duration;
 
-use tfplugin::Value;
-
 use super::{Schedule, Seen, Waiter};
 use crate::api::ErrorKind;
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::Job;
+use crate::spec::{Job, JobState};
 
 /// How long to look for a job when the answer that would have named it was lost.
 const SEARCH: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct JobState {
-    /// Null where the API shows a single job.
-    pub id: Value,
-    pub status: String,
-    pub reason: String,
-}
 
 /// Reads the jobs of one object once, newest first.
 pub trait JobProbe {

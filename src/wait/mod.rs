@@ -16,17 +16,16 @@ mod written;
 use std::time::Duration;
 
 use jiff::Timestamp;
-pub use job::{JobEnd, JobProbe, JobState, newest_job, until_job_ends};
+pub use job::{JobEnd, JobProbe, newest_job, until_job_ends};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
 pub use schedule::{Backoff, Schedule, Seen};
 pub use status::{until_ready, until_restarted, until_settled, until_status};
-use tfplugin::{Progress, Value};
+use tfplugin::Progress;
 pub use written::{Comparison, Expectation, shows_write, until_fetched, until_shown};
 
 use crate::api::ApiError;
 use crate::deadline::Deadline;
-use crate::spec::Resource;
-use crate::values::response::status as status_of;
+use crate::spec::{Object, Resource};
 
 /// How long the API may take to show what a write did.
 const GRACE: Duration = Duration::from_secs(30);
@@ -37,7 +36,7 @@ pub struct Waiter<'a> {
     deadline: Deadline,
     progress: Option<Progress<'a>>,
     /// The object as last seen, if that was after the last write.
-    object: Option<Value>,
+    object: Option<Object>,
     last_status: Option<String>,
     last_error: Option<ApiError>,
     was_listed: bool,
@@ -81,7 +80,7 @@ impl<'a> Waiter<'a> {
         &self.deadline
     }
 
-    pub fn object(&self) -> Option<&Value> {
+    pub fn object(&self) -> Option<&Object> {
         self.object.as_ref()
     }
 
@@ -140,8 +139,10 @@ impl<'a> Waiter<'a> {
         }
     }
 
-    pub fn note_object(&mut self, probe: &impl Probe, object: Option<&Value>) {
-        let seen = object.map(status_of).filter(|status| !status.is_empty());
+    pub fn note_object(&mut self, probe: &impl Probe, object: Option<&Object>) {
+        let seen = object
+            .map(|object| object.status.as_str())
+            .filter(|status| !status.is_empty());
         if let Some(seen) = seen.filter(|seen| self.last_status() != Some(seen)) {
             self.say(&format!("The status of {} is {seen}.", probe.mention()));
             self.last_status = Some(seen.to_owned());

@@ -3,10 +3,11 @@
 use tfplugin::Value;
 
 use super::schedule::INTERVAL;
-use super::{GRACE, Schedule, Seen, Waiter, status_of};
+use super::{GRACE, Schedule, Seen, Waiter};
 use crate::fault::Fault;
-use crate::reading::Reader;
+use crate::reading::{Reader, find};
 use crate::session::Freshness;
+use crate::spec::Object;
 
 /// The ways to read one object once. `None` means that the answer lacks it.
 pub trait Probe {
@@ -14,13 +15,13 @@ pub trait Probe {
     fn mention(&self) -> String;
 
     /// Through the shared list, which may lag.
-    async fn poll(&self, freshness: Freshness) -> Result<Seen<Option<Value>>, Fault>;
+    async fn poll(&self, freshness: Freshness) -> Result<Seen<Option<Object>>, Fault>;
 
     /// By the most direct request.
-    async fn read_now(&self) -> Result<Option<Value>, Fault>;
+    async fn read_now(&self) -> Result<Option<Object>, Fault>;
 
     /// As a refresh does, which takes an absence only from two answers.
-    async fn locate(&self) -> Result<Option<Value>, Fault>;
+    async fn locate(&self) -> Result<Option<Object>, Fault>;
 }
 
 /// The API's object with these values.
@@ -34,8 +35,8 @@ impl Probe for Subject<'_> {
         self.reader.resource.mention(self.values)
     }
 
-    async fn poll(&self, freshness: Freshness) -> Result<Seen<Option<Value>>, Fault> {
-        let sighting = self.reader.look(self.values, freshness).await?;
+    async fn poll(&self, freshness: Freshness) -> Result<Seen<Option<Object>>, Fault> {
+        let sighting = find::in_list(self.reader, self.values, freshness).await?;
         Ok(Seen {
             tick: sighting.tick,
             received: sighting.received,
@@ -43,12 +44,12 @@ impl Probe for Subject<'_> {
         })
     }
 
-    async fn read_now(&self) -> Result<Option<Value>, Fault> {
-        self.reader.peek(self.values).await
+    async fn read_now(&self) -> Result<Option<Object>, Fault> {
+        find::current(self.reader, self.values).await
     }
 
-    async fn locate(&self) -> Result<Option<Value>, Fault> {
-        self.reader.locate(self.values).await
+    async fn locate(&self) -> Result<Option<Object>, Fault> {
+        find::confirmed(self.reader, self.values).await
     }
 }
 
@@ -72,7 +73,7 @@ impl Watch {
         &mut self,
         waiter: &mut Waiter<'_>,
         probe: &impl Probe,
-    ) -> Result<Option<Value>, Fault> {
+    ) -> Result<Option<Object>, Fault> {
         loop {
             let freshness = self.schedule.turn(&waiter.deadline).await?;
             match self.schedule.take(probe.poll(freshness).await?) {
@@ -92,7 +93,7 @@ impl Watch {
         &mut self,
         waiter: &mut Waiter<'_>,
         probe: &impl Probe,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Object, Fault> {
         let resource = waiter.resource;
         loop {
             if let Some(object) = self.next(waiter, probe).await? {
@@ -145,7 +146,7 @@ pub async fn until_gone(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(
         };
         has_begun |= resource.is_deleting(&object);
         // Until the teardown shows, Failed may be the status from before the delete.
-        if status_of(&object) == failed && (has_begun || watch.schedule.elapsed() > GRACE * 2) {
+        if object.status == failed && (has_begun || watch.schedule.elapsed() > GRACE * 2) {
             return Err(Fault::Because(format!(
                 "It is {failed}: the API could not delete it. Try again."
             )));

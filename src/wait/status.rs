@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use tfplugin::Value;
-
 use super::object::Watch;
-use super::{GRACE, Probe, Waiter, status_of};
+use super::{GRACE, Probe, Waiter};
 use crate::fault::Fault;
-use crate::spec::Resource;
+use crate::spec::{Object, Resource};
 
 pub async fn until_status(
     waiter: &mut Waiter<'_>,
@@ -20,7 +18,7 @@ pub async fn until_status(
 /// Needs no poll if the last answer already showed the object ready.
 pub async fn until_ready(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(), Fault> {
     let ready = ready_word(waiter.resource);
-    if waiter.object().map(status_of) == Some(ready) {
+    if waiter.object().is_some_and(|object| object.status == ready) {
         return Ok(());
     }
     until_status(waiter, probe, ready).await
@@ -32,12 +30,12 @@ pub async fn until_ready(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<
 pub async fn until_restarted(
     waiter: &mut Waiter<'_>,
     probe: &impl Probe,
-    differing: impl Fn(&Value) -> Vec<&'static str>,
+    differing: impl Fn(&Object) -> Vec<&'static str>,
 ) -> Result<(), Fault> {
     let ready = ready_word(waiter.resource);
     let (mut has_restarted, mut polls) = (false, 0);
-    let is_done = |object: &Value, elapsed| {
-        let is_ready = status_of(object) == ready;
+    let is_done = |object: &Object, elapsed| {
+        let is_ready = object.status.as_str() == ready;
         (has_restarted, polls) = (has_restarted || !is_ready, polls + 1);
         let differing = differing(object);
         if is_ready && !differing.is_empty() && (has_restarted || elapsed > GRACE * 2) {
@@ -64,7 +62,7 @@ async fn until_status_and(
     waiter: &mut Waiter<'_>,
     probe: &impl Probe,
     wanted: &str,
-    mut is_done: impl FnMut(&Value, Duration) -> Result<bool, Fault>,
+    mut is_done: impl FnMut(&Object, Duration) -> Result<bool, Fault>,
 ) -> Result<(), Fault> {
     let Some(words) = &waiter.resource.status else {
         return Ok(());
@@ -74,7 +72,7 @@ async fn until_status_and(
     let mut watch = Watch::new(waiter);
     loop {
         let object = watch.next_present(waiter, probe).await?;
-        let (seen, elapsed) = (status_of(&object), watch.schedule.elapsed());
+        let (seen, elapsed) = (object.status.as_str(), watch.schedule.elapsed());
         failure_is_old &= seen == words.failed && elapsed < GRACE;
         if is_done(&object, elapsed)? && seen == wanted {
             return Ok(());
@@ -87,9 +85,9 @@ async fn until_status_and(
     }
 }
 
-pub(super) fn is_settled(resource: &Resource, object: &Value) -> bool {
+pub(super) fn is_settled(resource: &Resource, object: &Object) -> bool {
     let paused = resource.pause.as_ref().map(|pause| pause.paused);
-    let seen = status_of(object);
+    let seen = object.status.as_str();
     resource.status.as_ref().is_none_or(|words| {
         [words.ready, words.failed, words.deleting].contains(&seen) || paused == Some(seen)
     })

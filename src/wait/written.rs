@@ -10,9 +10,9 @@ use super::object::Watch;
 use super::status::is_settled;
 use super::{Backoff, GRACE, Probe, Waiter};
 use crate::fault::Fault;
-use crate::reading::Reader;
+use crate::reading::{Reader, details};
 use crate::session::Freshness;
-use crate::spec::{Attribute, Origin};
+use crate::spec::{Attribute, Object, Origin};
 use crate::values::condition;
 
 /// How long a read may go on showing the old value before the API is taken to have overruled it.
@@ -22,7 +22,7 @@ const READ_BACK: Duration = Duration::from_secs(15);
 pub trait Expectation {
     async fn compare(
         &self,
-        object: &Value,
+        object: &Object,
         sent_at: Option<Timestamp>,
     ) -> Result<Comparison, Fault>;
 }
@@ -97,7 +97,7 @@ pub async fn until_fetched(
             .map(|one| one.name)
             .collect();
         let is_open = |one: &Attribute| open.contains(&one.name);
-        let faults = reader.complete(values, freshness, is_open).await;
+        let faults = details::complete(reader, values, freshness, is_open).await;
         let fault_of = |one: &Attribute| {
             let own = faults.iter().find(|(other, _)| other.name == one.name);
             own.map(|(_, fault)| fault.clone())

@@ -273,20 +273,16 @@ fn assert_account_is_empty(project: &Project) {
     let top_level = resources()
         .map(|view| view.resource)
         .filter(|resource| resource.parent.is_none());
-    for (resource, list) in
-        top_level.filter_map(|resource| Some((resource, resource.list.as_ref()?)))
-    {
-        let (status, answer) = project
-            .sandbox()
-            .call("GET", list.operation.path, Value::Null);
-        assert_eq!(status, 200, "{}", list.operation.id);
-        for object in values::walk(&tfplugin::Value::from_json(&answer), list.path).items() {
-            let values = values::response::from_object(resource, object, &tfplugin::Value::Null);
-            assert!(
-                resource.is_platform_owned(&values),
-                "the destroy left {}",
-                object.to_json()
-            );
+    for list in top_level.filter_map(|resource| Some(resource.list?.operation())) {
+        let (status, answer) = project.sandbox().call("GET", list.path(), Value::Null);
+        assert_eq!(status, 200, "{}", list.id());
+        let inner = answer
+            .as_object()
+            .into_iter()
+            .flat_map(|fields| fields.values());
+        for object in inner.chain([&answer]).filter_map(Value::as_array).flatten() {
+            let is_the_apps_project = object["apps"] == true;
+            assert!(is_the_apps_project, "the destroy left {object}");
         }
     }
 }

@@ -3,7 +3,7 @@ use std::net::Ipv6Addr;
 use proptest::prelude::*;
 use proptest::sample::select;
 use provider::named::dns::{Meaning, same_host};
-use provider::values::inputs::Pair;
+use provider::spec::Pair;
 
 const HOST: &str = "[a-z][a-z0-9-]{0,8}(\\.[a-z]{2,6}){1,3}";
 

@@ -67,7 +67,7 @@ proptest! {
             let imported = import(&world, ty, &id).await;
             assert!(imported.diagnostics.has_error() && imported.state.is_null());
             let family = [Some(ty), ty.parent()].into_iter().flatten().map(Type::resource);
-            let reads: Vec<_> = family.flat_map(|one| one.list.iter().chain(&one.get)).map(|read| read.operation.id).collect();
+            let reads: Vec<_> = family.flat_map(|one| [one.list.map(|list| list.operation().id()), one.get.map(|get| get.operation().id())]).flatten().collect();
             for exchange in &world.sandbox.requests()[1..] {
                 assert!(reads.contains(&exchange.operation), "{exchange}");
             }

@@ -2,8 +2,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use provider::named::kubeconfig::kubeconfig;
-use provider::values::inputs::Crossing;
+use provider::named::cluster::kubeconfig;
 use serde_json::json;
 use tfplugin::Value;
 
@@ -65,7 +64,7 @@ fn file(entries: &[Entry], current: usize) -> String {
 }
 
 fn split(raw: &str) -> Value {
-    kubeconfig(Crossing::FromApi(&raw.into())).ok().unwrap()
+    kubeconfig::from_api(&raw.into())
 }
 
 proptest! {
@@ -92,6 +91,6 @@ proptest! {
         raw.insert_str(place.index(raw.len()), &damage);
         let parts = split(&raw);
         prop_assert!(parts.entries().all(|(_, part)| part.is_null() || part.as_str().is_some_and(|text| !text.is_empty())));
-        prop_assert_eq!(kubeconfig(Crossing::ToApi(&parts)).ok(), Some(raw.into()));
+        prop_assert_eq!(kubeconfig::to_api(&parts).ok(), Some(raw.into()));
     }
 }

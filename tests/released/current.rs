@@ -1,6 +1,6 @@
 //! The facts of this build: the schema that it serves, and what only its descriptions tell.
 
-use provider::spec::{self, Replace, Role, Source, View};
+use provider::spec::{self, Preset, Replace, Role, View};
 use provider::{Cloider, Surroundings};
 use tfplugin::{Attribute, Block, Function, IdentitySchema, Kind, Provider, Shape, Type};
 
@@ -162,7 +162,7 @@ fn add_behaviour(described: &[spec::Attribute], prefix: &str, kind: Kind, facts:
 fn default(attribute: &spec::Attribute) -> Option<String> {
     match (&attribute.default, &attribute.initial) {
         (Some(default), _) => Some(source(default)),
-        (None, Some(initial @ Source::Constant(_))) => {
+        (None, Some(initial @ Preset::Constant(_))) => {
             Some(format!("initially {}", source(initial)))
         }
         (None, Some(_)) => Some("chosen at create".into()),
@@ -170,15 +170,9 @@ fn default(attribute: &spec::Attribute) -> Option<String> {
     }
 }
 
-fn source(value: &Source) -> String {
+fn source<F>(value: &Preset<F>) -> String {
     match value {
-        Source::Constant(constant) => constant.value().to_json().to_string(),
-        Source::Attribute(name) => (*name).to_owned(),
-        Source::Fact(endpoint) => format!("{}.{}", endpoint.operation.id, endpoint.path),
-        Source::Kind => "the kind".into(),
-        Source::Function(call) => {
-            let inputs: Vec<_> = call.inputs.iter().map(source).collect();
-            format!("derived from {}", inputs.join(", "))
-        }
+        Preset::Constant(constant) => constant.value().to_json().to_string(),
+        Preset::Function(_, inputs) => format!("derived from {}", inputs.join(", ")),
     }
 }

@@ -218,16 +218,12 @@ impl Type {
         self.resource()
             .create
             .iter()
-            .any(|step| step.endpoint.operation.id == operation)
+            .any(|step| step.write.id() == operation)
     }
 
     /// Whether a POST to this path makes a new object.
     pub fn is_created_at(&self, path: &str) -> bool {
-        let mut paths = self
-            .resource()
-            .create
-            .iter()
-            .map(|step| step.endpoint.operation.path);
+        let mut paths = self.resource().create.iter().map(|step| step.write.path());
         self.duplicates().is_some()
             && paths.any(|own| own.rsplit('/').next() == path.rsplit('/').next())
     }

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use syn::{Expr, FnArg, Item, ItemFn, Lit, Pat, ReturnType, Type, Visibility};
+use indexmap::IndexSet;
+use syn::{Attribute, Expr, FnArg, Item, ItemFn, ItemMod, Lit, Pat, ReturnType, Type, Visibility};
 
+use crate::FUNCTIONS;
 use crate::mistakes::Mistakes;
+use crate::rust_type::{RustType, name_and_argument};
 
 /// What a function is for, which its signature shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
-    /// Its first parameter is a `Crossing`.
+    /// It is a module with a `from_api`, a `to_api` or both.
     Conversion,
     /// Its first parameter is a `Pair`.
     Comparison,
@@ -24,7 +27,21 @@ pub struct Function {
     pub purpose: Purpose,
     pub inputs: Vec<String>,
     pub description: String,
+    /// The function itself, or those in a conversion's module.
+    pub signatures: Vec<Signature>,
 }
+
+/// Each type is given only where it holds objects of the API, and not plain values.
+pub struct Signature {
+    pub name: String,
+    /// What a conversion converts.
+    pub subject: Option<RustType>,
+    pub inputs: Vec<(String, Option<RustType>)>,
+    pub result: Option<RustType>,
+}
+
+pub const FROM_API: &str = "from_api";
+pub const TO_API: &str = "to_api";
 
 pub struct Functions(pub BTreeMap<String, Function>);
 
@@ -32,11 +49,6 @@ impl Functions {
     pub fn scan<'a>(files: impl Iterator<Item = (&'a str, &'a str)>, mistakes: &Mistakes) -> Self {
         let mut functions = BTreeMap::new();
         for (path, text) in files {
-            let module = path
-                .rsplit('/')
-                .next()
-                .unwrap_or(path)
-                .trim_end_matches(".rs");
             let items = syn::parse_file(text)
                 .map(|file| file.items)
                 .unwrap_or_else(|error| {
@@ -47,17 +59,10 @@ impl Functions {
                     );
                     Vec::new()
                 });
-            for item in items {
-                if let Item::Fn(item) = item
-                    && matches!(item.vis, Visibility::Public(_))
-                    && let Some(twin) =
-                        functions.insert(item.sig.ident.to_string(), read(module, &item))
-                {
-                    mistakes.add(
-                        path,
-                        1,
-                        format!("`{}` is in {}.rs too", twin.name, twin.module),
-                    );
+            for function in items.iter().filter_map(|item| read(&module_of(path), item)) {
+                if let Some(twin) = functions.insert(function.name.clone(), function) {
+                    let cause = format!("`{}` is in {}.rs too", twin.name, twin.module);
+                    mistakes.add(path, 1, cause);
                 }
             }
         }
@@ -71,30 +76,101 @@ impl Functions {
     }
 }
 
-fn read(module: &str, item: &ItemFn) -> Function {
-    let parameters = item
-        .sig
-        .inputs
-        .iter()
-        .filter_map(|parameter| match parameter {
-            FnArg::Typed(typed) => Some((type_name(&typed.ty), &*typed.pat)),
-            FnArg::Receiver(_) => None,
-        });
-    let parameters: Vec<_> = parameters.collect();
-    let purpose = match (
-        parameters.first().map(|(ty, _)| ty.as_str()),
-        &item.sig.output,
-    ) {
-        (Some("Crossing"), _) => Purpose::Conversion,
-        (Some("Pair"), _) => Purpose::Comparison,
-        (_, ReturnType::Type(_, ty)) if type_name(ty) == "Verdict" => Purpose::Check,
-        _ => Purpose::Derivation,
+fn module_of(path: &str) -> String {
+    let path = path.trim_start_matches(FUNCTIONS).trim_start_matches('/');
+    let path = path.trim_end_matches(".rs").trim_end_matches("/mod");
+    path.replace('/', "::")
+}
+
+fn read(module: &str, item: &Item) -> Option<Function> {
+    let (name, purpose, docs, signatures) = match item {
+        Item::Fn(item) if is_public(&item.vis) => (
+            &item.sig.ident,
+            purpose(item),
+            &item.attrs,
+            vec![signature(item)],
+        ),
+        Item::Mod(item) if is_public(&item.vis) => {
+            let directions = Some(directions(item)).filter(|found| !found.is_empty())?;
+            (&item.ident, Purpose::Conversion, &item.attrs, directions)
+        }
+        _ => return None,
     };
-    let inputs = parameters.iter().filter_map(|(ty, pattern)| match pattern {
-        Pat::Ident(name) if ty == "Input" => Some(name.ident.to_string()),
+    let inputs = signatures.iter().flat_map(|one| &one.inputs);
+    let inputs: IndexSet<_> = inputs.map(|(name, _)| name.clone()).collect();
+    Some(Function {
+        name: name.to_string(),
+        module: module.to_owned(),
+        purpose,
+        inputs: inputs.into_iter().collect(),
+        description: description(docs),
+        signatures,
+    })
+}
+
+fn is_public(visibility: &Visibility) -> bool {
+    matches!(visibility, Visibility::Public(_))
+}
+
+fn directions(conversion: &ItemMod) -> Vec<Signature> {
+    let items = conversion.content.iter().flat_map(|(_, items)| items);
+    let functions = items.filter_map(|item| match item {
+        Item::Fn(item) if item.sig.ident == FROM_API || item.sig.ident == TO_API => Some(item),
         _ => None,
     });
-    let lines = item.attrs.iter().filter_map(|attribute| {
+    functions.map(signature).collect()
+}
+
+fn parameters(item: &ItemFn) -> impl Iterator<Item = (&Pat, &Type)> {
+    item.sig.inputs.iter().filter_map(|one| match one {
+        FnArg::Typed(typed) => Some((&*typed.pat, &*typed.ty)),
+        FnArg::Receiver(_) => None,
+    })
+}
+
+fn result(item: &ItemFn) -> (String, Option<&Type>) {
+    match &item.sig.output {
+        ReturnType::Type(_, ty) => name_and_argument(ty),
+        ReturnType::Default => (String::new(), None),
+    }
+}
+
+fn purpose(item: &ItemFn) -> Purpose {
+    match parameters(item).next() {
+        Some((_, ty)) if name_and_argument(ty).0 == "Pair" => Purpose::Comparison,
+        _ if result(item).0 == "Verdict" => Purpose::Check,
+        _ => Purpose::Derivation,
+    }
+}
+
+fn signature(item: &ItemFn) -> Signature {
+    let input = |(pattern, ty): (&Pat, &Type)| match (pattern, name_and_argument(ty)) {
+        (Pat::Ident(name), (kind, objects)) if kind == "Input" || kind == "Api" => {
+            Some((name.ident.to_string(), objects.map(rust_type)))
+        }
+        _ => None,
+    };
+    let subject = parameters(item)
+        .next()
+        .filter(|first| input(*first).is_none());
+    let of_objects = |ty| Some(rust_type(ty)).filter(|ty| ty.struct_name().is_some());
+    Signature {
+        name: item.sig.ident.to_string(),
+        subject: subject.and_then(|(_, ty)| of_objects(ty)),
+        inputs: parameters(item).filter_map(input).collect(),
+        result: result(item).1.and_then(of_objects),
+    }
+}
+
+fn rust_type(ty: &Type) -> RustType {
+    let is_struct = |name: &str| {
+        name.starts_with(char::is_uppercase) && !["Pair", "String", "Value"].contains(&name)
+    };
+    RustType::read(ty, &is_struct)
+}
+
+fn description(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| {
         match &attribute.meta.require_name_value().ok()?.value {
             Expr::Lit(syn::ExprLit {
                 lit: Lit::Str(line),
@@ -103,19 +179,5 @@ fn read(module: &str, item: &ItemFn) -> Function {
             _ => None,
         }
     });
-    Function {
-        name: item.sig.ident.to_string(),
-        module: module.to_owned(),
-        purpose,
-        inputs: inputs.collect(),
-        description: lines.collect::<Vec<_>>().join(" "),
-    }
-}
-
-fn type_name(ty: &Type) -> String {
-    match ty {
-        Type::Path(ty) => ty.path.segments.last().map(|last| last.ident.to_string()),
-        _ => None,
-    }
-    .unwrap_or_default()
+    lines.collect::<Vec<_>>().join(" ")
 }

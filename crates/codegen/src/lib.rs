@@ -7,6 +7,7 @@ pub mod build_script;
 mod client;
 mod conventions;
 mod functions;
+mod glue;
 mod infer;
 mod keywords;
 mod mistakes;
@@ -14,6 +15,7 @@ mod model;
 mod overrides;
 mod pages;
 mod rust;
+mod rust_type;
 mod shape;
 mod yaml;
 
@@ -69,7 +71,12 @@ fn generate_around(sources: &Files, client: Option<String>) -> Result<Files, Rep
     let client = client.unwrap_or_else(|| rust::client(&client::generate(document.root())));
     mistakes.check()?;
 
-    let mut output = rust::render(&provider);
+    let glue = glue::generate(&provider, &client, &functions, sources, &mistakes);
+    let (Some(glue), 0) = (glue, mistakes.count()) else {
+        return Err(mistakes.report());
+    };
+
+    let mut output = rust::render(&provider, &glue);
     output.insert(rust::CLIENT.to_owned(), client);
     output.extend([conventions::render(&conventions)]);
     output.extend(pages::render(&provider, &functions));

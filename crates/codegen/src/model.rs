@@ -1,15 +1,11 @@
-//! The checked model. Everything is decided here; templates only spell it.
-//!
-//! Each type renders as the Rust expression for its namesake in the provider's `spec` module.
+//! The checked model. Everything is decided here; the glue and the pages only spell it.
 
-use askama::Template;
 use heck::ToShoutySnakeCase;
 use serde_json::Value as Json;
 
 use crate::api::Operation;
 use crate::functions::Purpose;
 use crate::overrides::{Duplicates, Kind, Mode, Payload, Repeat, Status};
-use crate::rust::{Literal, Optional, Slice, condition, constant};
 use crate::shape::Rules;
 
 pub struct Provider {
@@ -23,8 +19,7 @@ pub struct UsedOperation {
     pub users: Vec<String>,
 }
 
-#[derive(Default, Template)]
-#[template(path = "rust/resource.rs.j2", escape = "none")]
+#[derive(Default)]
 pub struct Resource {
     pub name: String,
     pub noun: String,
@@ -112,8 +107,7 @@ pub struct Platform {
 /// Names, each with the values that it may have.
 pub type Condition = Vec<(String, Vec<Json>)>;
 
-#[derive(Clone, Default, Template)]
-#[template(path = "rust/attribute.rs.j2", escape = "none")]
+#[derive(Clone, Default)]
 pub struct Attribute {
     pub name: String,
     pub description: String,
@@ -144,8 +138,7 @@ pub struct Attribute {
     pub element_rules: Option<Rules>,
 }
 
-#[derive(Clone, Default, Template)]
-#[template(path = "rust/type.rs.j2", escape = "none")]
+#[derive(Clone, Default)]
 pub enum Type {
     #[default]
     String,
@@ -173,8 +166,7 @@ impl Type {
     }
 }
 
-#[derive(Clone, Default, Template)]
-#[template(path = "rust/origin.rs.j2", escape = "none")]
+#[derive(Clone, Default)]
 pub enum Origin {
     #[default]
     Local,
@@ -202,8 +194,7 @@ pub enum Replace {
     When(Call),
 }
 
-#[derive(Clone, Default, Template)]
-#[template(path = "rust/endpoint.rs.j2", escape = "none")]
+#[derive(Clone, Default)]
 pub struct Endpoint {
     pub operation: String,
     pub parameters: Vec<(String, Input)>,
@@ -212,8 +203,7 @@ pub struct Endpoint {
     pub lasting: bool,
 }
 
-#[derive(Clone, Template)]
-#[template(path = "rust/input.rs.j2", escape = "none")]
+#[derive(Clone)]
 pub enum Input {
     Attribute(String),
     Literal(Json),
@@ -222,8 +212,7 @@ pub enum Input {
     Kind,
 }
 
-#[derive(Clone, Template)]
-#[template(path = "rust/call.rs.j2", escape = "none")]
+#[derive(Clone)]
 pub struct Call {
     pub module: String,
     pub name: String,
@@ -238,14 +227,9 @@ impl Call {
             _ => None,
         }
     }
-
-    pub fn has_subject(&self) -> bool {
-        matches!(self.purpose, Purpose::Conversion | Purpose::Comparison)
-    }
 }
 
-#[derive(Default, Template)]
-#[template(path = "rust/step.rs.j2", escape = "none")]
+#[derive(Default)]
 pub struct Step {
     pub endpoint: Endpoint,
     pub body: Vec<BodyField>,
@@ -283,8 +267,6 @@ pub struct BodyField {
     pub required: bool,
 }
 
-#[derive(Template)]
-#[template(path = "rust/job.rs.j2", escape = "none")]
 pub struct Job {
     pub name: String,
     pub read: Endpoint,

@@ -97,10 +97,7 @@ fn creating_operations(ty: &Type) -> Vec<&'static str> {
     } else {
         resource.create
     };
-    steps
-        .iter()
-        .map(|step| step.endpoint.operation.id)
-        .collect()
+    steps.iter().map(|step| step.write.id()).collect()
 }
 
 impl World {

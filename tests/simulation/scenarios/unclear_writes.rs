@@ -104,7 +104,7 @@ async fn an_update_is_sent_again_only_if_it_did_not_land() {
 #[tokio::test(start_paused = true)]
 async fn a_delete_is_sent_again_only_if_it_did_not_land() {
     for ty in adoptable_types() {
-        let operation = ty.resource().delete[0].endpoint.operation.id;
+        let operation = ty.resource().delete[0].write.id();
         for (fault, sendings) in cases() {
             let mut world = about_to_create(ty).await;
             world.succeed().await;

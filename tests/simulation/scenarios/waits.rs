@@ -26,7 +26,7 @@ async fn failed_polls_never_taint() {
     for ty in ["cluster", "database", "bucket", "registry", "app"].map(Type::named) {
         for fault in faults.clone() {
             let mut world = about_to_create(ty).await;
-            let poll = ty.resource().list.as_ref().unwrap().operation.id;
+            let poll = ty.resource().list.unwrap().operation().id();
             let create = *world.creating_operations().last().unwrap();
             world.after(create, seconds(0), move |sandbox| {
                 sandbox.inject(fault.on(poll).times(9)).unwrap()

@@ -70,7 +70,7 @@ fn only_an_override_gives_a_default() {
         .generate();
     output.describes("widget.weight", &["!default:"]).describes(
         "widget.armed",
-        &["default:Some(Source::Constant(Constant::Bool(false)))"],
+        &["default:Some(Preset::Constant(Constant::Bool(false)))"],
     );
 }
 

@@ -11,7 +11,7 @@ pub const NOTE_EXAMPLE: &str = "examples/resources/cloider_widget_note/resource.
 
 const FUNCTIONS: &str = "
 /// Lower case in Terraform.
-pub fn lowercase(crossing: Crossing) -> Outcome {}
+pub mod lowercase { pub fn from_api(shown: &Value) -> Value {} }
 /// The two differ.
 pub fn differ(one: Input, other: Input) -> Verdict {}
 ";
@@ -155,7 +155,7 @@ impl Generated {
 
     /// How many of the widget's requests take this field from this attribute.
     pub fn sends(&self, field: &str, attribute: &str) -> usize {
-        let text = format!("name:\"{field}\",sources:&[Source::Attribute(\"{attribute}\")]");
+        let text = format!("{field}:request::attribute(&context,\"{attribute}\")");
         self.code("widget").matches(&text).count()
     }
 }

@@ -1,31 +1,27 @@
-//! What depends on a database engine.
+//! Databases: what depends on the engine, and copies.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+pub mod firewall;
+
+use percent_encoding::utf8_percent_encode;
 use tfplugin::Value;
 
+use super::arguments::COMBINATION;
 use super::choices::{position, refuse_unless_among};
 use crate::generated::conventions::PAUSED;
-use crate::values::inputs::{Input, Outcome, Verdict};
-use crate::values::{response, text};
-
-/// All but RFC 3986's unreserved characters.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~');
+use crate::generated::client::types::{Database, DatabaseEngine};
+use crate::redact::URI_ESCAPED;
+use crate::spec::{Outcome, Verdict};
+use crate::values::inputs::{Api, Input};
 
 /// With TLS on, this engine accepts nothing else.
-pub(super) const TLS_ONLY: &str = "redis";
+const TLS_ONLY: &str = "redis";
 
-fn offer(engine: Input, engines: Input) -> Outcome {
+fn offer(engine: Input, engines: Api<Vec<DatabaseEngine>>) -> Outcome<DatabaseEngine> {
     let name = engine.text()?;
-    match engines
-        .value()?
-        .items()
-        .iter()
-        .find(|offer| text(offer.get("service")).eq_ignore_ascii_case(&name))
-    {
+    let is_named = |offer: &&DatabaseEngine| {
+        (offer.service.as_ref()).is_some_and(|service| service.eq_ignore_ascii_case(&name))
+    };
+    match engines.get()?.iter().find(is_named) {
         Some(offer) => Ok(offer.clone()),
         None => engine.error(
             "Engine not offered",
@@ -36,9 +32,14 @@ fn offer(engine: Input, engines: Input) -> Outcome {
     }
 }
 
+fn versions(engine: Input, engines: Api<Vec<DatabaseEngine>>) -> Outcome<Vec<Value>> {
+    let versions = offer(engine, engines)?.versions.into_iter().flatten();
+    Ok(versions.map(Value::from).collect())
+}
+
 /// The newest version that the engine is offered in.
-pub fn newest_version(engine: Input, engines: Input) -> Outcome {
-    match offer(engine, engines)?.get("versions").items().first() {
+pub fn newest_version(engine: Input, engines: Api<Vec<DatabaseEngine>>) -> Outcome {
+    match versions(engine, engines)?.first() {
         Some(version) => Ok(version.clone()),
         None => engine.error(
             "No version offered",
@@ -48,23 +49,20 @@ pub fn newest_version(engine: Input, engines: Input) -> Outcome {
 }
 
 /// A new version must be one that the engine is offered in.
-pub fn offered_version(version: Input, engine: Input, engines: Input) -> Verdict {
+pub fn offered_version(
+    version: Input,
+    engine: Input,
+    engines: Api<Vec<DatabaseEngine>>,
+) -> Verdict {
     if !version.is_configured() || !version.is_changing()? && !engine.is_changing()? {
         return Ok(());
     }
-    refuse_unless_among(
-        version,
-        &version.value()?,
-        offer(engine, engines)?.get("versions").items(),
-    )
+    refuse_unless_among(version, &version.value()?, &versions(engine, engines)?)
 }
 
 /// Whether the engine supports TLS beside plain connections.
-pub fn tls_by_default(engine: Input, engines: Input) -> Outcome {
-    Ok(
-        (engine.text()? != TLS_ONLY && offer(engine, engines)?.get("ssl").as_bool() == Some(true))
-            .into(),
-    )
+pub fn tls_by_default(engine: Input, engines: Api<Vec<DatabaseEngine>>) -> Outcome {
+    Ok((engine.text()? != TLS_ONLY && offer(engine, engines)?.ssl == Some(true)).into())
 }
 
 /// The name with `_` for `-`, then `_user`.
@@ -88,7 +86,7 @@ pub fn connection_uri(
     {
         return Ok(Value::Null);
     }
-    let escaped = |part: Input| Ok(utf8_percent_encode(&part.text()?, ESCAPED).to_string());
+    let escaped = |part: Input| Ok(utf8_percent_encode(&part.text()?, URI_ESCAPED).to_string());
     let (engine, name) = (engine.text()?, escaped(name)?);
     let (scheme, path, query) = match (engine.as_str(), ssl.is_set()?) {
         ("postgresql", true) => ("postgresql", &*name, "?sslmode=require"),
@@ -100,7 +98,6 @@ pub fn connection_uri(
         (other, _) => (other, &*name, ""),
     };
     let (user, password) = (escaped(user)?, escaped(password)?);
-    crate::redact::remember(&password);
     Ok(format!(
         "{scheme}://{user}:{password}@{}:{}/{path}{query}",
         host.text()?,
@@ -112,11 +109,11 @@ pub fn connection_uri(
 /// A restore copies its source, so the fixed arguments must be the source's and the plan no smaller.
 #[expect(
     clippy::too_many_arguments,
-    reason = "an override gives each input by its position"
+    reason = "each is an input that an override names"
 )]
 pub fn copies_source(
     source: Input,
-    databases: Input,
+    databases: Api<Vec<Database>>,
     name: Input,
     engine: Input,
     version: Input,
@@ -127,45 +124,42 @@ pub fn copies_source(
     if !source.is_creating()? || !source.is_set()? {
         return Ok(());
     }
-    let (id, databases) = (source.value()?, databases.value()?);
+    let (id, databases) = (source.text()?, databases.get()?);
     let Some(original) = databases
-        .items()
         .iter()
-        .find(|one| *one.get("hashed_id") == id)
+        .find(|one| one.hashed_id.as_ref() == Some(&id))
     else {
         return source.error(
             "Unknown database to restore",
-            format!("The account has no database with the id {:?}.", text(&id)),
+            format!("The account has no database with the id {id:?}."),
         );
     };
+    let lower = |field: &Option<String>| field.as_deref().unwrap_or_default().to_lowercase();
     for (argument, field) in [
-        (name, "database_name"),
-        (engine, "service"),
-        (version, "database_version"),
-        (user, "database_user"),
+        (name, &original.database_name),
+        (engine, &original.service),
+        (version, &original.database_version),
+        (user, &original.database_user),
     ] {
-        let copied = text(original.get(field)).to_lowercase();
+        let copied = lower(field);
         if argument.is_configured() && argument.text()? != copied {
             let detail = format!(
                 "A restored database has its source's `{}`. Set it to {copied:?}.",
                 argument.name()
             );
-            return argument.error("Invalid Attribute Combination", detail);
+            return argument.error(COMBINATION, detail);
         }
     }
     if plan.is_configured() {
-        let (copied, plans) = (
-            text(original.get("database_plan")).to_lowercase(),
-            plans.value()?,
-        );
+        let (copied, plans) = (lower(&original.database_plan), plans.value()?);
         if position(&plan.text()?, &plans) < position(&copied, &plans) {
             let detail = format!(
                 "A restored database starts on its source's plan, and can only grow. Set `plan` to {copied:?} or larger."
             );
-            return plan.error("Invalid Attribute Combination", detail);
+            return plan.error(COMBINATION, detail);
         }
     }
-    if response::status(original) == PAUSED {
+    if original.status.as_deref() == Some(PAUSED) {
         return source.warning(
             "The database to restore is paused",
             "The restore will fail unless it is running by then.",

@@ -1,8 +1,10 @@
-//! Credentials that expire.
+//! The container registry: its tags, its selectors, and tokens that expire.
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::values::inputs::{Input, Outcome, Verdict};
+use crate::generated::client::types::{ArtifactTag, Selector};
+use crate::spec::{Outcome, Verdict};
+use crate::values::inputs::{Api, Input};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const NOTICE: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -55,4 +57,19 @@ pub fn loses_expiry(days: Input) -> Verdict {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether one of the tags has this `name`.
+pub fn has_name(objects: Api<Vec<ArtifactTag>>, name: Input) -> Outcome {
+    let name = Some(name.text()?);
+    Ok(objects.get()?.iter().any(|tag| tag.name == name).into())
+}
+
+/// Whether both selectors are `matching` with the one pattern `**`.
+pub fn both_match_everything(one: Api<Selector>, other: Api<Selector>) -> Outcome {
+    let is_everything = |selector: &Selector| {
+        selector.match_.as_deref() == Some("matching")
+            && selector.patterns.iter().flatten().eq(["**"])
+    };
+    Ok((is_everything(one.get()?) && is_everything(other.get()?)).into())
 }

@@ -1,27 +1,34 @@
-//! The values for one call, which the generated glue turns into typed arguments.
+//! The parameters of one call, which the generated glue turns into typed arguments.
 
 use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
-use tfplugin::Value;
-
 use super::ApiError;
 
-pub type Parameters = BTreeMap<&'static str, String>;
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parameters(BTreeMap<&'static str, String>);
 
-#[derive(Clone, Default)]
-pub struct Request {
-    pub parameters: Parameters,
-    pub body: Value,
+impl<const N: usize> From<[(&'static str, String); N]> for Parameters {
+    fn from(pairs: [(&'static str, String); N]) -> Self {
+        Self(pairs.into())
+    }
 }
 
-impl Request {
+impl Parameters {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    pub fn with(mut self, name: &'static str, value: String) -> Self {
+        self.0.insert(name, value);
+        self
+    }
+
     pub fn optional_text(&self, name: &str) -> Result<Option<&str>, ApiError> {
-        Ok(self.parameters.get(name).map(String::as_str))
+        Ok(self.get(name))
     }
 
     pub fn text(&self, name: &str) -> Result<&str, ApiError> {
-        let text = self.optional_text(name)?.filter(|text| !text.is_empty());
+        let text = self.get(name).filter(|text| !text.is_empty());
         text.ok_or_else(|| ApiError::invalid(format!("`{name}` is empty; give an id or a name.")))
     }
 
@@ -37,17 +44,10 @@ impl Request {
     }
 
     pub fn optional_integer(&self, name: &str) -> Result<Option<i64>, ApiError> {
-        self.parameters
+        self.0
             .contains_key(name)
             .then(|| self.integer(name))
             .transpose()
-    }
-
-    /// serde's own message could quote a secret, so it is not passed on.
-    pub fn body<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
-        serde_json::from_value(self.body.to_json()).map_err(|_| {
-            ApiError::invalid("A value is missing or has a type that the API does not take.")
-        })
     }
 }
 

@@ -1,29 +1,29 @@
 //! Paths, and the services that they lead to.
 
-use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
-use crate::values::text;
+use tfplugin::Value;
 
-const COMBINATION: &str = "Invalid Attribute Combination";
+use super::arguments::COMBINATION;
+use crate::spec::{Outcome, Pair, Verdict};
+use crate::values::inputs::Input;
+use crate::values::text;
 
 /// Lets the API drop a path's final `/`, and an import id its first.
 pub fn same_path(pair: Pair) -> Outcome<bool> {
     Ok(pair.from_api && pair.ours.trim_matches('/') == pair.theirs.trim_matches('/'))
 }
 
-/// `<namespace>/<service>`, from those two fields.
-pub fn namespaced_service(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(fields) => format!(
-            "{}/{}",
-            text(fields.get("namespace")),
-            text(fields.get("service"))
-        )
-        .into(),
-        Crossing::ToApi(joined) => ["namespace", "service"]
-            .into_iter()
-            .zip(text(joined).splitn(2, '/').map(Into::into))
-            .collect(),
-    })
+/// `<namespace>/<service>`, from those two fields in that order.
+pub mod namespaced_service {
+    use super::*;
+
+    pub fn from_api(fields: &Value) -> Value {
+        let parts: Vec<_> = fields.items().iter().map(text).collect();
+        parts.join("/").into()
+    }
+
+    pub fn to_api(joined: &Value) -> Outcome {
+        Ok(text(joined).splitn(2, '/').map(Value::from).collect())
+    }
 }
 
 /// Both paths are `/` wherever `destination` is set.

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tfplugin::Value;
 
-use crate::values::inputs::{Crossing, Outcome};
+use crate::spec::Outcome;
 use crate::values::text;
 
 pub(crate) const PARTS: [&str; 6] = [
@@ -16,12 +16,17 @@ pub(crate) const PARTS: [&str; 6] = [
 ];
 
 /// Reads a kubeconfig as the file and the parts of its current context. A part that is missing or damaged is null.
-pub fn kubeconfig(crossing: Crossing) -> Outcome {
-    Ok(match crossing {
-        Crossing::FromApi(file) if text(file).trim().is_empty() => Value::Null,
-        Crossing::FromApi(file) => split(&text(file)),
-        Crossing::ToApi(parts) => parts.get("raw").clone(),
-    })
+pub mod kubeconfig {
+    use super::*;
+
+    pub fn from_api(file: &Value) -> Value {
+        let file = Some(text(file)).filter(|file| !file.trim().is_empty());
+        file.map_or(Value::Null, |file| split(&file))
+    }
+
+    pub fn to_api(parts: &Value) -> Outcome {
+        Ok(parts.get("raw").clone())
+    }
 }
 
 pub(crate) fn split(raw: &str) -> Value {
@@ -62,6 +67,5 @@ fn named<'a>(list: &'a Value, name: &Value) -> &'a Value {
 
 fn decoded(data: &Value) -> Option<String> {
     let encoded = text(data).replace(['\r', '\n'], "");
-    crate::redact::remember(&encoded);
     String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
 }

@@ -1,9 +1,10 @@
-//! Access policies, which are JSON in a string.
+//! Buckets: their objects, settings and access policies, which are JSON in a string.
 
 use tfplugin::Value;
 
+use crate::spec::{Outcome, Pair, Verdict};
 use crate::text::decode;
-use crate::values::inputs::{Crossing, Input, Outcome, Pair, Verdict};
+use crate::values::inputs::Input;
 use crate::values::response::sorted_set;
 use crate::values::text;
 
@@ -12,9 +13,16 @@ fn parse(policy: &str) -> Result<Value, serde_json::Error> {
 }
 
 /// Text that may come from `file()`, sent without its byte order mark.
-pub fn file_text(crossing: Crossing) -> Outcome {
-    let (Crossing::FromApi(value) | Crossing::ToApi(value)) = crossing;
-    Ok(decode(&text(value)).into_owned().into())
+pub mod file_text {
+    use super::*;
+
+    pub fn from_api(shown: &Value) -> Value {
+        decode(&text(shown)).into_owned().into()
+    }
+
+    pub fn to_api(content: &Value) -> Outcome {
+        Ok(from_api(content))
+    }
 }
 
 /// Ignores layout, order, the case of actions, and whether one value is written as a list.
@@ -56,5 +64,45 @@ pub fn valid_json(document: Input) -> Verdict {
             "Invalid JSON",
             format!("`{}` is not JSON: {error}. {remedy}", document.name()),
         ),
+    }
+}
+
+/// Refuses a write that would erase rules which the API cannot show, unless `allowed`.
+pub fn keeps_hidden_rules(hidden: Input, allowed: Input) -> Verdict {
+    if allowed.is_set()? || !hidden.is_set()? {
+        return Ok(());
+    }
+    let detail = format!(
+        "{} of the rules were made through S3 and cannot be shown here, and any write erases them. \
+         To accept that, apply `{} = true`.",
+        hidden.text()?,
+        allowed.name(),
+    );
+    allowed.error(
+        "The change would erase rules that the API cannot show",
+        detail,
+    )
+}
+
+/// The folder that holds a key, with its final `/`; empty at the top.
+pub fn folder_of(key: Input) -> Outcome {
+    let key = key.text()?;
+    Ok(key.rfind('/').map_or("", |slash| &key[..=slash]).into())
+}
+
+/// The media type that a file name's extension suggests.
+pub fn guessed_content_type(name: Input) -> Outcome {
+    Ok(mime_guess::from_path(name.text()?)
+        .first_or_octet_stream()
+        .essence_str()
+        .into())
+}
+
+/// A switch that the API sets with a boolean and shows as the status `Enabled`.
+pub mod enabled_status {
+    use super::*;
+
+    pub fn from_api(status: &Value) -> Value {
+        (status.as_str() == Some("Enabled")).into()
     }
 }

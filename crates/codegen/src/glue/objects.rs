@@ -1,0 +1,167 @@
+//! The functions that map progenitor's answer types to objects and to attributes' values.
+
+use super::calls::{self, Reach};
+use super::code::{Expr, atom, call, closure, pairs, with_defaults};
+use super::paths::Typed;
+use super::scope::Scope;
+use crate::functions::FROM_API;
+use crate::model::{Attribute, Call, Origin, Type};
+use crate::rust_type::RustType;
+
+pub const STATUS: &str = "status";
+const CREATED: &str = "created_at";
+const UPDATED: &str = "updated_at";
+
+/// How much of an object an answer is needed for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Whole,
+    IdAndTimes,
+}
+
+/// The function that makes an `Object` of a value of the type `ty`.
+pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
+    let (resource, shown) = (scope.resource, Typed::variable("shown", ty));
+    let field = |name: &str, function| Some(shown.clone().at(name, scope.types)?.through(function));
+    let whole = |part: &dyn Fn() -> Option<Expr>| (need == Need::Whole).then(part).flatten();
+    let is_absent = || {
+        let present = resource.present.iter();
+        let present = present.filter_map(|path| shown.clone().plain_value_at(path, scope.types));
+        (!resource.present.is_empty())
+            .then(|| call("are_all_zero", [Expr::Array(present.collect())]))
+    };
+    let attributes = resource
+        .attributes
+        .iter()
+        .filter(|one| matches!(one.origin, Origin::Object));
+    let name = ty.struct_name().unwrap_or("answer");
+    let built = with_defaults(
+        "Object",
+        [
+            (
+                "id",
+                field(resource.id_field.as_deref().unwrap_or("id"), "text_of"),
+            ),
+            ("status", whole(&|| field(STATUS, "text_of"))),
+            (
+                "kind",
+                whole(&|| field(resource.kind_field.as_ref()?, "text_of")),
+            ),
+            ("created_at", field(CREATED, "time_of")),
+            ("updated_at", field(UPDATED, "time_of")),
+            ("is_absent", whole(&is_absent)),
+            (
+                "fields",
+                whole(&|| Some(fields(scope, name, shown.clone(), attributes.clone()))),
+            ),
+        ],
+    );
+    let parameter = format!("shown: &{ty}");
+    scope.define_function(
+        &format!("object from {name}"),
+        parameter,
+        "Object".to_owned(),
+        built,
+    )
+}
+
+/// `Fields` that give these attributes from `holder`, by a function called after `words`.
+pub fn fields<'a>(
+    scope: &Scope,
+    words: &str,
+    holder: Typed,
+    attributes: impl Iterator<Item = &'a Attribute>,
+) -> Expr {
+    let function = scope.define_function(
+        &format!("values from {words}"),
+        format!("shown: &{}, context: Context", holder.ty),
+        "Value".to_owned(),
+        values(scope, &Typed::variable("shown", &holder.ty), attributes),
+    );
+    call("Fields::new", [holder.expr.borrowed(), function])
+}
+
+/// An attribute whose field this answer lacks is left out, and so reads as unset.
+fn values<'a>(
+    scope: &Scope,
+    holder: &Typed,
+    attributes: impl Iterator<Item = &'a Attribute>,
+) -> Expr {
+    let entries =
+        attributes.filter_map(|one| Some((&one.name, value(scope, holder.clone(), one)?)));
+    call("object_of", [pairs(entries)])
+}
+
+fn value(scope: &Scope, holder: Typed, attribute: &Attribute) -> Option<Expr> {
+    let path = attribute.fields.first().map_or("", String::as_str);
+    match &attribute.convert {
+        Some(named) => converted(scope, holder, &attribute.fields, named),
+        None => holder.value_at(path, scope.types, &|part| {
+            unconverted(scope, part, &attribute.ty)
+        }),
+    }
+}
+
+fn unconverted(scope: &Scope, part: Typed, own: &Type) -> Option<Expr> {
+    match (own, &part.ty) {
+        _ if own.attributes().is_empty() || part.ty.struct_name().is_none() => {
+            Some(part.through("to_value"))
+        }
+        (Type::Collection(_, own), _) => part.each("list_of", |item| unconverted(scope, item, own)),
+        (_, RustType::Option(ty)) => {
+            let read = unconverted(scope, Typed::variable("inner", ty), own)?;
+            Some(call(
+                "if_present",
+                [part.expr.borrowed(), closure("inner", read)],
+            ))
+        }
+        _ => Some(values(scope, &part, own.attributes().iter())),
+    }
+}
+
+fn converted(scope: &Scope, holder: Typed, fields: &[String], named: &Call) -> Option<Expr> {
+    let plain = |path: &str| holder.clone().plain_value_at(path, scope.types);
+    let path = fields.first().map_or("", String::as_str);
+    let shown = match fields {
+        [] | [_] => plain(path)?,
+        several => {
+            let each = several
+                .iter()
+                .map(|path| plain(path))
+                .collect::<Option<_>>()?;
+            call("Value::from_iter", [Expr::Array(each)])
+        }
+    };
+    let Some(signature) = calls::signature(scope, named, Some(FROM_API)) else {
+        return Some(shown);
+    };
+    let subject = match &signature.subject {
+        Some(ty) => {
+            let part = holder.clone().at(path, scope.types);
+            let part = part.unwrap_or_else(|| Typed {
+                expr: atom("()"),
+                ty: RustType::plain("Value"),
+            });
+            calls::check_type(scope, named, ty, &part.ty);
+            part.or_default().expr
+        }
+        None => shown,
+    };
+    Some(calls::invoke(
+        scope,
+        named,
+        Some(FROM_API),
+        Some(subject.borrowed()),
+        Reach::Offline,
+    ))
+}
+
+/// The objects in a list.
+pub fn all(scope: &Scope, list: Typed) -> Option<Expr> {
+    let list = list.or_default();
+    let RustType::List(element) = &list.ty else {
+        return None;
+    };
+    let object = object(scope, element, Need::Whole);
+    Some(call("collect", [list.expr.borrowed(), object]))
+}

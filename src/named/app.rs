@@ -1,0 +1,138 @@
+//! An app's image, and its lists of variables. Terraform writes each list as three maps: plain,
+//! sensitive and write-only.
+
+use std::collections::BTreeMap;
+
+use tfplugin::Value;
+
+use crate::generated::client::types::{Variable, VariableInput};
+use crate::spec::{Outcome, Pair, Verdict};
+use crate::values::inputs::{Api, Input};
+use crate::values::text;
+
+const LONGEST_NAME: usize = 128;
+
+fn is_secret(variable: &&Variable) -> bool {
+    variable.secret == Some(true)
+}
+
+fn secret_keys(list: &[Variable]) -> impl Iterator<Item = String> {
+    let secrets = list.iter().filter(is_secret);
+    secrets.map(|variable| variable.key.clone().unwrap_or_default())
+}
+
+fn map_or_null(entries: impl Iterator<Item = (String, Value)>) -> Value {
+    Some(entries.collect::<BTreeMap<_, _>>())
+        .filter(|map| !map.is_empty())
+        .into()
+}
+
+/// Reads the variables that are not secret.
+pub mod plain_variables {
+    use super::*;
+
+    pub fn from_api(list: &[Variable]) -> Value {
+        let plain = list.iter().filter(|variable| !is_secret(variable)).cloned();
+        map_or_null(plain.map(|Variable { key, value, .. }| {
+            (key.unwrap_or_default(), value.unwrap_or_default().into())
+        }))
+    }
+}
+
+/// Reads those secret variables that state holds already. Any other may be write-only, so it never enters state.
+pub mod secret_variables {
+    use super::*;
+
+    pub fn from_api(list: &[Variable], own: Input) -> Value {
+        let own = own.partial().unwrap_or_default();
+        let held = |key: String| Some((key.clone(), own.get(&key).as_str()?.into()));
+        map_or_null(secret_keys(list).filter_map(held))
+    }
+}
+
+/// The whole list, or nothing if it is empty. Secrets that `sensitive` does not hold keep their stored values until the write-only version changes.
+pub fn variables(
+    plain: Input,
+    sensitive: Input,
+    write_only: Input,
+    present: Api<Vec<Variable>>,
+) -> Outcome<Option<Vec<VariableInput>>> {
+    let entries = |map: Value, secret: bool| {
+        let value = |value: &Value| (!value.is_null()).then(|| text(value));
+        map.entries()
+            .map(|(key, entry)| (key.clone(), (value(entry), secret)))
+            .collect()
+    };
+    let mut all: BTreeMap<_, _> = entries(write_only.value()?, true);
+    if !write_only.is_changing()? {
+        let had = sensitive.prior()?;
+        let others = secret_keys(present.get()?).filter(|key| had.get(key).is_null());
+        // A null value tells the API to keep what it has.
+        all.extend(others.map(|key| (key, (None, true))));
+    }
+    all.append(&mut entries(sensitive.value()?, true));
+    all.append(&mut entries(plain.value()?, false));
+    let list = all.into_iter().map(|(key, (value, secret))| VariableInput {
+        key,
+        value,
+        secret: Some(secret),
+    });
+    Ok(Some(list.collect::<Vec<_>>()).filter(|list| !list.is_empty()))
+}
+
+/// Each name is valid, has a value, and is in only one of the maps.
+pub fn valid_variables(plain: Input, sensitive: Input, write_only: Input) -> Verdict {
+    let mut seen = BTreeMap::new();
+    for map in [plain, sensitive, write_only] {
+        for (key, value) in map.partial()?.entries() {
+            let is_word = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+                && key.starts_with(|c: char| !c.is_ascii_digit());
+            if !is_word || key.len() > LONGEST_NAME {
+                let rule = format!(
+                    "up to {LONGEST_NAME} letters, digits and underscores, not starting with a digit"
+                );
+                return map.error("Invalid variable name", format!("{key:?} must be {rule}."));
+            }
+            if value.is_null() {
+                return map.error(
+                    "Invalid variable",
+                    format!("{key} is null. Give it a value, or leave it out."),
+                );
+            }
+            if let Some(other) = seen.insert(key.clone(), map.name()) {
+                return map.error(
+                    "Invalid Attribute Combination",
+                    format!("{key} is in both `{other}` and `{}`. Keep one.", map.name()),
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Ignores the parts of a name that Docker Hub implies.
+pub fn same_image(pair: Pair) -> Outcome<bool> {
+    let short = |name: &str| {
+        let hosts = ["docker.io/", "index.docker.io/", "registry-1.docker.io/"];
+        let name = hosts
+            .iter()
+            .find_map(|host| name.strip_prefix(host))
+            .unwrap_or(name);
+        name.strip_prefix("library/").unwrap_or(name).to_owned()
+    };
+    Ok(short(pair.ours) == short(pair.theirs))
+}
+
+/// A new image name has no tag or digest in it, since the API stores the tag apart.
+pub fn untagged_image(image: Input) -> Verdict {
+    let name = image.text()?;
+    let last_segment = name.rsplit('/').next().unwrap_or_default();
+    if image.is_changing()? && last_segment.contains([':', '@']) {
+        let detail = format!(
+            "Give the image's name alone, and its tag in `{}_tag`. Digests are not supported.",
+            image.name()
+        );
+        return image.error("Invalid Attribute Value Match", detail);
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! The description of one write, and of the background work that it starts.
+
+use tfplugin::Value;
+
+use super::{Check, Condition, JobState, Reads, Writes};
+
+pub struct Step {
+    pub write: &'static dyn Writes,
+    /// Each field of the request, with the attributes that it is made from.
+    pub fields: &'static [(&'static str, &'static [&'static str])],
+    /// The arguments that the step applies.
+    pub attributes: &'static [&'static str],
+    pub when: Condition,
+    pub checks: &'static [Check],
+    /// The answer holds the whole object.
+    pub shows_object: bool,
+    /// The answer holds a URL to upload the payload to.
+    pub uploads: bool,
+    pub follow: Option<Job>,
+    pub restarts: bool,
+    pub while_paused: bool,
+    pub wait_out: &'static [&'static str],
+    pub accept: &'static [&'static str],
+    pub repeat: Option<Repeat>,
+    pub resend: Resend,
+}
+
+/// What follows an unclear answer to a write, which may or may not have run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resend {
+    /// It starts work, which a second one would start twice.
+    Never,
+    /// It changes nothing that outlasts it.
+    Freely,
+    /// It is sent again unless a read shows that it has landed.
+    UnlessLanded,
+    /// It is a create, whose object is looked for.
+    Adopt,
+}
+
+impl Step {
+    pub const fn plain(write: &'static dyn Writes) -> Self {
+        Self {
+            write,
+            fields: &[],
+            attributes: &[],
+            when: &[],
+            checks: &[],
+            shows_object: false,
+            uploads: false,
+            follow: None,
+            restarts: false,
+            while_paused: false,
+            wait_out: &[],
+            accept: &[],
+            repeat: None,
+            resend: Resend::Never,
+        }
+    }
+
+    pub fn needs_running_object(&self) -> bool {
+        (self.restarts || self.follow.is_some()) && !self.while_paused
+    }
+}
+
+pub struct Repeat {
+    pub seconds: u64,
+    pub unless: &'static [&'static str],
+}
+
+pub struct Job {
+    pub name: &'static str,
+    pub read: Reads<Vec<JobState>>,
+    /// For a list of jobs, the name that the id of one is kept under.
+    pub id: Option<&'static str>,
+    pub unless: Condition,
+    pub done: &'static [&'static str],
+    pub failed: &'static [&'static str],
+    pub log: Option<Reads<Value>>,
+    pub retry: Option<&'static Step>,
+}
