@@ -17,6 +17,7 @@ pub fn run() -> Result<()> {
     let before = snapshot(harness::root())?;
 
     cargo("fmt --all --check").run()?;
+    crate::structure::check(harness::root())?;
     let shellcheck = SHELLCHECK.path()?;
     command(&shellcheck).arg(".ci/run").run()?;
     command(ACTIONLINT.path()?)

@@ -6,6 +6,7 @@ mod demo;
 mod dist;
 mod install_check;
 mod lint;
+mod structure;
 mod test;
 
 use std::process::ExitCode;
