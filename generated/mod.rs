@@ -4,6 +4,9 @@
 pub mod client {
     include!("client.rs");
 }
+pub mod conventions {
+    include!("conventions.rs");
+}
 #[allow(clippy::all, unused_imports, unused_variables)]
 pub mod operations {
     include!("operations.rs");

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use serde_json::json;
 use tfplugin::Value;
@@ -5,15 +7,15 @@ use tfplugin::Value;
 use super::matching::{Earlier, agrees, earlier};
 use super::policy::{Search, Sought};
 use super::*;
-use crate::api::ApiError;
+use crate::api::{Answer, ApiError};
 use crate::fault::Fault;
+use crate::generated::client::types::Database;
 use crate::generated::resources::{DATABASE, DNS_RECORD};
 use crate::retry::{self, Write};
 use crate::session::Freshness;
 use crate::spec::Duplicates::{self, Possible, Refused, Returned};
-use crate::values::inputs::Context;
-use crate::values::text;
-use crate::wait::fakes::{Script, assert_fails, error, seconds, waiter};
+use crate::spec::{Context, Object, Receipt};
+use crate::wait::fakes::{Script, assert_fails, error, receipt, seconds, waiter};
 use crate::wait::{Seen, Waiter};
 
 /// A status with its message. A success has the id that it names.
@@ -64,9 +66,9 @@ impl FakeApi {
 }
 
 impl Write for &FakeApi {
-    async fn send(&mut self, _: &mut Waiter<'_>) -> Result<Value, Fault> {
+    async fn send(&mut self, _: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         match self.replies.next() {
-            (200, id) => Ok(id.into()),
+            (200, id) => Ok(receipt(id)),
             (status, message) => Err(error(status, message).into()),
         }
     }
@@ -86,11 +88,11 @@ impl Search for FakeApi {
         Timestamp::UNIX_EPOCH
     }
 
-    fn named_in(&self, answer: &Value, _: Option<Timestamp>) -> Result<Option<String>, Fault> {
-        Ok(Some(text(answer)).filter(|id| !id.is_empty()))
+    fn named_in(&self, answer: &Receipt, _: Option<Timestamp>) -> Result<Option<String>, Fault> {
+        Ok(Some(answer.object.id.clone()).filter(|id| !id.is_empty()))
     }
 
-    fn listed_in(&self, _: &Value, _: Option<Timestamp>) -> Vec<String> {
+    fn listed_in(&self, _: &Receipt, _: Option<Timestamp>) -> Vec<String> {
         Vec::new()
     }
 
@@ -192,7 +194,13 @@ fn an_object_must_be_live_and_equal_the_request() {
         ("main", "Terminating", false),
         ("main", "Terminated", false),
     ] {
-        let object = Value::from_json(&json!({"database_name": name, "status": status}));
+        let listed = Database {
+            database_name: Some(name.to_owned()),
+            status: Some(status.to_owned()),
+            ..Database::default()
+        };
+        let answer: Answer = Arc::new(Some(vec![listed]));
+        let object = DATABASE.list.unwrap().map(&answer).objects.remove(0);
         let wanted = Context::of(&DATABASE, &wanted);
         assert_eq!(
             agrees(&object, &["name"], wanted),
@@ -212,9 +220,13 @@ fn an_answer_shows_an_earlier_object_by_its_times() {
         (Refused, 50, 50, None),
         (Possible, 50, 100, None),
     ] {
-        let times = json!({"created_at": time(created), "updated_at": time(updated)});
-        let found = earlier(&Value::from_json(&times), duplicates, Some(time(100)));
-        assert_eq!(found, expected, "{duplicates:?} {times}");
+        let object = Object {
+            created_at: Some(time(created)),
+            updated_at: Some(time(updated)),
+            ..Object::default()
+        };
+        let found = earlier(&object, duplicates, Some(time(100)));
+        assert_eq!(found, expected, "{duplicates:?} {created} {updated}");
     }
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::generated::resources::{BUCKET_POLICY, DATABASE, DEPLOY_APP, DOMAIN_VERIFICATION};
-use crate::wait::fakes::{FakeObject, Script, assert_fails, error, seconds, waiter};
+use crate::wait::fakes::{FakeObject, Script, assert_fails, error, receipt, seconds, waiter};
 
 type Reply = (u16, &'static str);
 
@@ -10,9 +10,9 @@ const LIMITED: Reply = (503, "");
 const REFUSED: Reply = (400, "That is wrong");
 
 impl Write for &Script<Reply> {
-    async fn send(&mut self, _: &mut Waiter<'_>) -> Result<Value, Fault> {
+    async fn send(&mut self, _: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         match self.next() {
-            OK => Ok("answer".into()),
+            OK => Ok(receipt("answer")),
             (status, message) => Err(error(status, message).into()),
         }
     }
@@ -42,14 +42,20 @@ async fn a_harmless_write_has_more_attempts_through_the_limiter() {
         assert_eq!((sent, seconds), expected);
     }
     let (outcome, _, seconds) = run(Freely::backing_off(), &[UNCLEAR, UNCLEAR, OK]).await;
-    assert_eq!((outcome.unwrap(), seconds), ("answer".into(), 1 + 2));
+    assert_eq!(
+        (outcome.unwrap().object.id, seconds),
+        ("answer".into(), 1 + 2)
+    );
 }
 
 #[tokio::test(start_paused = true)]
 async fn passing_refusals_are_waited_out() {
     let (step, busy) = (&DEPLOY_APP.run[0], (400, "It is not ready yet"));
     let (outcome, sent, seconds) = run(WaitOut::new(step), &[(409, ""), busy, OK]).await;
-    assert_eq!((outcome.unwrap(), sent, seconds), ("answer".into(), 3, 3));
+    assert_eq!(
+        (outcome.unwrap().object.id, sent, seconds),
+        ("answer".into(), 3, 3)
+    );
     assert!(matches!(
         run(WaitOut::new(step), &[busy]).await.0,
         Err(Fault::TimedOut)
@@ -58,9 +64,12 @@ async fn passing_refusals_are_waited_out() {
         assert_eq!(run(WaitOut::new(step), &[reply, OK]).await.1, 1);
     }
     let done = (400, "It is already running the image");
-    assert_eq!(
-        run(WaitOut::new(step), &[done]).await.0.unwrap(),
-        Value::Null
+    assert!(
+        run(WaitOut::new(step), &[done])
+            .await
+            .0
+            .unwrap()
+            .was_needless
     );
 }
 
@@ -88,13 +97,23 @@ impl ReadBack for Script<Option<bool>> {
 async fn an_update_is_sent_again_only_if_it_did_not_land() {
     let policy = |reads: &[Option<bool>]| UnlessLanded::new(Script::new(reads));
     let (outcome, sent, _) = run(policy(&[Some(true)]), &[UNCLEAR]).await;
-    assert_eq!((outcome.unwrap(), sent), (None, 1));
+    assert_eq!(
+        (outcome.unwrap().map(|answer| answer.object.id), sent),
+        (None, 1)
+    );
 
     let (outcome, sent, _) = run(policy(&[Some(false)]), &[UNCLEAR, OK]).await;
-    assert_eq!((outcome.unwrap(), sent), (Some("answer".into()), 2));
+    assert_eq!(
+        (outcome.unwrap().map(|answer| answer.object.id), sent),
+        (Some("answer".into()), 2)
+    );
 
     let (outcome, sent, _) = run(policy(&[Some(false), Some(true)]), &[UNCLEAR, REFUSED]).await;
-    assert_eq!((outcome.unwrap(), sent), (None, 2), "the first landed late");
+    assert_eq!(
+        (outcome.unwrap().map(|answer| answer.object.id), sent),
+        (None, 2),
+        "the first landed late"
+    );
 
     assert_fails(run(policy(&[Some(true)]), &[REFUSED]).await.0, REFUSED.1);
     assert_fails(

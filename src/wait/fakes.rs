@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use http::StatusCode;
-use tfplugin::Value;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +12,7 @@ use crate::api::ApiError;
 use crate::deadline::Deadline;
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::{Resource, STATUS};
+use crate::spec::{Object, Receipt, Resource};
 
 pub const TIME_LIMIT: Duration = Duration::from_mins(10);
 
@@ -34,8 +33,15 @@ pub fn error(status: u16, message: &str) -> ApiError {
     ApiError::from_answer(StatusCode::from_u16(status).unwrap(), message.as_bytes())
 }
 
-pub fn object(status: &str) -> Value {
-    [(STATUS, status.into())].into_iter().collect()
+pub fn object(status: &str) -> Object {
+    Object::with_status(status)
+}
+
+/// The answer to a write that names an object.
+pub fn receipt(id: &str) -> Receipt {
+    let mut receipt = Receipt::default();
+    id.clone_into(&mut receipt.object.id);
+    receipt
 }
 
 /// Gives its entries in order, and then the last one for ever.
@@ -82,7 +88,7 @@ impl FakeObject {
     }
 }
 
-fn answer(word: &str) -> Result<Option<Value>, ApiError> {
+fn answer(word: &str) -> Result<Option<Object>, ApiError> {
     match word.parse() {
         Ok(status) => Err(error(status, "")),
         Err(_) => Ok((word != "absent").then(|| object(word))),
@@ -94,15 +100,15 @@ impl Probe for FakeObject {
         "the thing".to_owned()
     }
 
-    async fn poll(&self, _: Freshness) -> Result<Seen<Option<Value>>, Fault> {
+    async fn poll(&self, _: Freshness) -> Result<Seen<Option<Object>>, Fault> {
         Ok(self.list.seen(answer(self.list.next())))
     }
 
-    async fn read_now(&self) -> Result<Option<Value>, Fault> {
+    async fn read_now(&self) -> Result<Option<Object>, Fault> {
         Ok(answer(self.get.next())?)
     }
 
-    async fn locate(&self) -> Result<Option<Value>, Fault> {
+    async fn locate(&self) -> Result<Option<Object>, Fault> {
         Ok(answer(self.list.next())?)
     }
 }

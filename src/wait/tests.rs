@@ -5,7 +5,8 @@ use super::*;
 use crate::fault::Fault;
 use crate::generated::resources::{APP, BUCKET_KEY, DATABASE};
 use crate::session::Freshness;
-use crate::spec::Job;
+use crate::spec::{Job, JobState};
+use tfplugin::Value;
 
 #[tokio::test(start_paused = true)]
 async fn polls_slow_down_and_outlast_failures() {
@@ -178,7 +179,7 @@ async fn only_a_job_that_no_answer_promised_may_never_start() {
 
 /// Whether each read shows the write.
 impl Expectation for Script<bool> {
-    async fn compare(&self, _: &Value, _: Option<Timestamp>) -> Result<Comparison, Fault> {
+    async fn compare(&self, _: &Object, _: Option<Timestamp>) -> Result<Comparison, Fault> {
         Ok(Comparison {
             values: Value::Null,
             not_shown: if self.next() { vec![] } else { vec!["plan"] },

@@ -7,8 +7,8 @@ use tfplugin::Value;
 
 use super::arguments::COMBINATION;
 use super::choices::{position, refuse_unless_among};
-use crate::generated::conventions::PAUSED;
 use crate::generated::client::types::{Database, DatabaseEngine};
+use crate::generated::conventions::PAUSED;
 use crate::redact::URI_ESCAPED;
 use crate::spec::{Outcome, Verdict};
 use crate::values::inputs::{Api, Input};

@@ -6,7 +6,7 @@ const FUNCTIONS: &str = "
 pub fn label(name: Input, colour: Input) -> Outcome {}
 pub fn pick(size: Input) -> Outcome {}
 pub fn alike(pair: Pair, size: Input) -> Outcome<bool> {}
-pub fn scaled(crossing: Crossing, size: Input) -> Outcome {}
+pub mod scaled { pub fn to_api(value: &Value, size: Input) -> Outcome {} }
 ";
 
 fn tree() -> Tree {
