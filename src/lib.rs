@@ -17,6 +17,8 @@ pub mod redact;
 mod retry;
 mod session;
 pub mod spec;
+#[cfg(test)]
+mod testing;
 mod text;
 pub mod transport;
 pub mod values;

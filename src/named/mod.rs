@@ -19,3 +19,6 @@ pub mod database;
 pub mod dns;
 pub mod registry;
 pub mod target;
+
+#[cfg(test)]
+mod tests;

@@ -287,3 +287,6 @@ fn kept_secret_warning(resource: &Resource) -> Option<Diagnostic> {
     );
     Some(Diagnostic::warning(summary, detail))
 }
+
+#[cfg(test)]
+mod tests;

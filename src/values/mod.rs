@@ -106,3 +106,6 @@ pub fn import_id(resource: &'static Resource, values: &Value) -> String {
         .collect::<Vec<_>>()
         .join("/")
 }
+
+#[cfg(test)]
+mod tests;

@@ -20,6 +20,7 @@ const EXAMPLE: &str = "examples/resources/cloider_ssh_key/resource.tf";
 #[test]
 fn the_guides_jobs_need_no_rust() {
     let checkout = Checkout::new();
+    rename_fields_that_only_rust_reads(&checkout);
     gain_a_field(&checkout);
     rename_a_field(&checkout);
     add_a_resource(&checkout);
@@ -37,6 +38,37 @@ fn the_guides_jobs_need_no_rust() {
             .contains(block(EXAMPLE))
     );
     use_the_resource(&project);
+}
+
+/// No override names these fields, so only the types of the named functions can notice.
+fn rename_fields_that_only_rust_reads(checkout: &Checkout) {
+    let cases = [
+        ("Variable", "secret", "src/named/app.rs"),
+        ("TrustedSource", "code", "src/named/database/firewall.rs"),
+        ("ArtifactTag", "name", "src/named/registry.rs"),
+    ];
+    let original = checkout.read(DOCUMENT);
+    let mut renamed = original.clone();
+    for (schema, field, _) in cases {
+        let start = renamed.find(&format!("\n    {schema}:\n")).expect(schema);
+        let end = start + renamed[start..].find("\n\n").unwrap();
+        let lines = renamed[start..end].split('\n').map(|line| {
+            let names_it = line.trim() == format!("{field}:") || line.contains("required: [");
+            line.replacen(field, "renamed", names_it.into())
+        });
+        let edited = lines.collect::<Vec<_>>().join("\n");
+        renamed.replace_range(start..end, &edited);
+    }
+    checkout.write(DOCUMENT, &renamed);
+    let errors = checkout.build().unwrap_err();
+    for (_, field, file) in cases {
+        let cause = format!("no field `{field}` on type");
+        let mut each = errors.split("\nerror");
+        let is_reported =
+            each.any(|one| one.contains(&cause) && one.replace('\\', "/").contains(file));
+        assert!(is_reported, "`{field}` in {file}: {errors}");
+    }
+    checkout.write(DOCUMENT, &original);
 }
 
 fn gain_a_field(checkout: &Checkout) {

@@ -48,7 +48,7 @@ pub struct Functions(pub BTreeMap<String, Function>);
 impl Functions {
     pub fn scan<'a>(files: impl Iterator<Item = (&'a str, &'a str)>, mistakes: &Mistakes) -> Self {
         let mut functions = BTreeMap::new();
-        for (path, text) in files {
+        for (path, text) in files.filter(|(path, _)| !path.ends_with("tests.rs")) {
             let items = syn::parse_file(text)
                 .map(|file| file.items)
                 .unwrap_or_else(|error| {
