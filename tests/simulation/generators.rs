@@ -1,5 +1,6 @@
 //! Random, valid arguments for each resource type.
 
+use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use super::blueprint::Draft;
@@ -46,21 +47,35 @@ pub fn database(draft: &mut Draft) -> Json {
     })
 }
 
+/// The three maps of one list of variables. From one edit to the next, a key may come, go, change
+/// its value or move to another map.
+fn variables(draft: &mut Draft, list: &str) -> Json {
+    let (secret, write_only) = (format!("secret_{list}"), format!("secret_{list}_wo"));
+    let (mut maps, mut version) = (json!({}), 0);
+    for (key, place) in [("ONE", 1), ("TWO", 10)] {
+        let value = draft.pick([1, 1, 1, 2]);
+        if let Some(map) = draft.pick([None, None, Some(list), Some(&secret), Some(&write_only)]) {
+            maps[map][key] = json!(format!("value-{value}"));
+            version += if map == write_only { place * value } else { 0 };
+        }
+    }
+    maps[format!("{write_only}_version")] = json!((version > 0).then_some(version));
+    maps
+}
+
 pub fn app(draft: &mut Draft) -> Json {
-    let variables = json!({
-        "name": draft.name,
-        "env": { "MODE": draft.pick(["fast", "safe"]) },
-        "secret_env": draft.pick([json!(null), json!({ "KEY": "first-secret" }), json!({ "KEY": "second-secret" })]),
-        "paused": paused(draft),
-    });
-    let source = match draft.settle_on(["web", "git", "cron", "trusted"]) {
+    let common = json!({ "name": draft.name, "paused": paused(draft) });
+    let common = merged(common, variables(draft, "env"));
+    let source = match draft.settle_on(["git", "git", "git", "cron", "web", "trusted"]) {
         "web" => web_app(draft),
-        "git" => json!({
-            "git_repository": "acme/web",
-            "git_branch": draft.pick(["main", "next"]),
-            "build_env": { "LEVEL": draft.pick(["1", "2"]) },
-            "port": 3000,
-        }),
+        "git" => {
+            let source = json!({ "git_repository": "acme/web", "git_branch": draft.pick(["main", "next"]), "port": 3000 });
+            let lists = merged(
+                variables(draft, "build_env"),
+                variables(draft, "build_args"),
+            );
+            merged(source, lists)
+        }
         "cron" => {
             json!({ "image": "busybox", "schedule": draft.pick(["0 * * * *", "30 2 * * *"]) })
         }
@@ -70,14 +85,34 @@ pub fn app(draft: &mut Draft) -> Json {
             json!({ "name": "trusted", "image": "nginx", "port": 80, "trusted_by": [id] })
         }
     };
-    merged(variables, source)
+    merged(common, source)
+}
+
+/// Takes a key out of one of an app's maps of secrets, or adds one.
+pub fn edit_one_secret(app: &mut Json, rng: &mut Rng) {
+    let is_built = app["git_repository"].is_string();
+    let list = ["env", "build_env", "build_args"][if is_built { rng.usize(..3) } else { 0 }];
+    let map = format!("secret_{list}{}", rng.choice(["", "_wo"]).unwrap());
+    let mut secrets = app[&map].as_object().cloned().unwrap_or_default();
+    match rng.choice(secrets.keys()).cloned() {
+        Some(key) if rng.u8(..4) > 0 => secrets.remove(&key),
+        _ => secrets.insert(map.to_uppercase(), json!("value-3")),
+    };
+    if map.ends_with("_wo") {
+        app[format!("{map}_version")] = json!(rng.u32(100..));
+    }
+    app[map] = json!((!secrets.is_empty()).then_some(secrets));
 }
 
 fn web_app(draft: &mut Draft) -> Json {
+    let login = draft.pick([None, Some(1), Some(2)]);
     json!({
         "name": draft.name,
         "image": "nginx",
         "image_tag": draft.pick(["1.27", "1.28"]),
+        "image_username": login.map(|_| "deployer"),
+        "image_password_wo": login.map(|version| format!("password-{version}")),
+        "image_password_wo_version": login,
         "port": draft.pick([80, 8080]),
         "health_check_path": draft.pick([None, Some("/health")]),
     })

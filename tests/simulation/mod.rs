@@ -10,8 +10,10 @@ mod rules;
 mod sabotage;
 mod scenarios;
 mod seeds;
+mod stored;
 mod story;
 mod terraform;
+mod turns;
 mod world;
 
 pub use catalog::Type;

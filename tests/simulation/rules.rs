@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use cloider_sandbox::Sandbox;
 use tokio::time::Instant;
 
 use super::catalog::Type;
 use super::inventory::{Inventory, Object};
 use super::network::Write;
-use super::terraform::{Action, Configuration, Run, State, without_remark};
+use super::stored;
+use super::terraform::{Action, Configuration, Run, State, Terraform, without_remark};
 
 const STOP_LIMIT: Duration = Duration::from_secs(2);
 
@@ -24,6 +26,8 @@ pub enum Rule {
     NothingForgotten,
     /// What was created is there at the end, and no destroy took what another resource keeps.
     NothingKeptDeleted,
+    /// After an apply without errors, the sandbox stores what the configuration says.
+    StoredAsConfigured,
     /// Without faults, repeated applies reach an empty plan.
     Converges,
     StopsPromptly,
@@ -153,11 +157,7 @@ impl Evidence<'_> {
     }
 
     fn nothing_kept_deleted(&self) -> Verdict {
-        let is_announced = self
-            .run
-            .diagnostics
-            .iter()
-            .any(|(_, said)| said.summary.ends_with("which another resource keeps"));
+        let is_announced = announces_a_loss(self.run);
         for (address, instance) in self.after {
             let object = Object::of(instance);
             if instance.is_tainted
@@ -233,11 +233,56 @@ impl Evidence<'_> {
     }
 }
 
+fn announces_a_loss(run: &Run) -> bool {
+    let mut said = run.diagnostics.iter().map(|(_, said)| &said.summary);
+    said.any(|summary| summary.ends_with("which another resource keeps"))
+}
+
 fn holders(state: &State, object: Object) -> impl Iterator<Item = &String> {
     let holding = state
         .iter()
         .filter(move |(_, one)| Object::of(one) == object);
     holding.map(|(address, _)| address)
+}
+
+/// Call as soon as the run has ended, since later is too late for what depends on it.
+pub fn stored_as_configured(
+    run: &Run,
+    terraform: &Terraform,
+    sandbox: &Sandbox,
+    lists_were_current: bool,
+) -> Verdict {
+    if run.has_failed() || run.interrupted_at.is_some() || announces_a_loss(run) {
+        return Ok(());
+    }
+    let (account, state) = (sandbox.stored(), &terraform.state);
+    for (address, declaration) in &terraform.configuration {
+        let was_missed = !lists_were_current || is_going_unplanned(run, state, address);
+        if was_missed && !run.created.contains(address) {
+            continue;
+        }
+        let arguments = declaration.evaluate(|other| &state[other].values).to_json();
+        let id = Object::of(&state[address]).id;
+        let differences = stored::differences(&account, declaration.ty.name, &id, arguments);
+        if !differences.is_empty() {
+            return Rule::StoredAsConfigured
+                .broken(format!("{address}: {}", differences.join("; ")));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the object is lost in a way that only the next plan can mend.
+fn is_going_unplanned(run: &Run, state: &State, address: &String) -> bool {
+    let needed = &state[address].dependencies;
+    // Terraform plans nothing for the parts of a domain that it replaces under the same name.
+    let loses_its_domain = needed.iter().any(|other| {
+        state[other].ty.name == "domain" && run.actions.get(other) == Some(&Action::Replace)
+    });
+    let is_warned_of = run.diagnostics.iter().any(|(about, said)| {
+        (about == address || needed.contains(about)) && said.summary.ends_with("is Terminating")
+    });
+    loses_its_domain || is_warned_of
 }
 
 /// Call as soon as the run has ended.

@@ -140,3 +140,22 @@ fn updates_that_never_land_are_caught() {
         });
     });
 }
+
+/// No plan can show this, because the provider never reads a write-only value back.
+#[test]
+fn a_write_only_value_that_is_changed_on_the_way_is_caught() {
+    assert_caught(Rule::StoredAsConfigured, |world| {
+        meddle(world, |network, _, mut request| {
+            let body = request.body().and_then(|body| body.as_bytes());
+            if let Some(mut body) = body.and_then(|body| serde_json::from_slice::<Json>(body).ok())
+                && body["password"]
+                    .as_str()
+                    .is_some_and(|password| !password.is_empty())
+            {
+                body["password"] = "another".into();
+                *request.body_mut() = Some(body.to_string().into());
+            }
+            network.send(request)
+        });
+    });
+}

@@ -17,7 +17,7 @@ const FIRST: &str = "CLOIDER_SIMULATION_FIRST";
 const SEED: &str = "CLOIDER_SIMULATION_SEED";
 const DEFAULT_SEEDS: u64 = 2000;
 
-/// Also gives the types that the story left in state.
+/// Also gives the types that the story left in state, and the rare turns that it took.
 pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<&'static str>> {
     on_paused_clock(async {
         let mut story = Story::new(seed);
@@ -29,6 +29,7 @@ pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<&'s
             .state
             .values()
             .map(|instance| instance.ty.name)
+            .chain(story.reached)
             .collect())
     })
 }
@@ -74,19 +75,17 @@ fn the_rules_hold_under_every_seed() {
             scope.spawn(work);
         }
     });
-    assert_eq!(
-        failures.into_inner(),
-        0,
-        "of {count} seeds failed; set {SEED} to trace one"
-    );
     let seen = seen.into_inner().unwrap();
     let missing: Vec<_> = types
         .iter()
         .map(|ty| ty.name)
+        .chain(super::turns::all())
         .filter(|name| !seen.contains(name))
         .collect();
+    let failures = failures.into_inner();
     assert!(
-        missing.is_empty(),
-        "{count} seeds never left these in state: {missing:?}"
+        failures == 0 && missing.is_empty(),
+        "{failures} of {count} seeds failed; set {SEED} to trace one. \
+         Types and turns that no passing seed reached: {missing:?}"
     );
 }

@@ -1,26 +1,35 @@
 //! Everything that happens under one seed.
 
+use std::collections::BTreeSet;
+use std::mem::replace;
 use std::time::Duration;
 
 use cloider_sandbox::{
     Config, Fault, FaultBody, Limiter, LogSize, Readings, RequestInfo, Verification,
 };
 use fastrand::Rng;
-use tokio::time::sleep;
+use serde_json::json;
+use tokio::time::{Instant, sleep};
 
 use super::blueprint::Blueprint;
 use super::catalog::Type;
+use super::generators;
 use super::inventory::Object;
 use super::network::Hazards;
 use super::rules::Verdict;
-use super::terraform::{Options, Terraform};
+use super::terraform::{Configuration, Options, Run, Terraform};
+use super::turns::{self, BUILD_FAILURE};
 use super::world::World;
 
 /// The provider's tolerance for clocks, and the second that the `Date` header cuts off.
 const TELLS_OLD_FROM_NEW: Duration = Duration::from_secs(3);
 
+const SECRET_EDITS: usize = 2;
+
 pub struct Story {
     pub world: World,
+    /// Those of [`turns::all`] that it took.
+    pub reached: BTreeSet<&'static str>,
     rng: Rng,
     blueprint: Blueprint,
 }
@@ -42,32 +51,101 @@ impl Story {
         }
         Self {
             world: World::new(climate(seed, &mut rng)),
+            reached: BTreeSet::new(),
             rng,
             blueprint,
         }
     }
 
-    /// Two or three troubled applies, with edits between them, and then calm.
+    /// Two or three troubled applies, with edits between them, perhaps a revert, and then calm.
     pub async fn play(&mut self) -> Verdict {
         let rounds = if self.one_in(5) { 3 } else { 2 };
-        for round in 0..rounds {
-            if round > 0 {
+        for round in 1..=rounds {
+            if round > 1 {
                 self.between_applies().await;
             }
-            self.world.terraform.configuration = self.blueprint.render();
-            self.world.terraform.options = self.choose_options();
-            self.describe();
-            self.let_predecessors_age().await;
-            self.invite_stranger().await;
-            self.make_trouble();
-            let interrupt = self
-                .one_in(4)
-                .then(|| self.rng.choice([1_000, 5_000, 30_000]).unwrap());
-            let interrupt = interrupt.map(|latest| Duration::from_millis(self.rng.u64(..latest)));
-            self.world.try_apply(interrupt).await?;
-            self.world.calm();
+            let edited = self.blueprint.render();
+            let may_revert = round == rounds && self.one_in(3);
+            self.change_to(edited, may_revert).await?;
         }
-        self.world.converge().await
+        self.world.converge().await?;
+        // Faults spoil most creates, and a change of many variables hides the fate of one.
+        for _ in 0..SECRET_EDITS {
+            let mut edited = self.world.terraform.configuration.clone();
+            let apps = edited.values_mut().filter(|one| one.ty.name == "app");
+            let Some(app) = self.rng.choice(Vec::from_iter(apps)) else {
+                break;
+            };
+            generators::edit_one_secret(&mut app.arguments, &mut self.rng);
+            self.change_to(edited, true).await?;
+            self.world.converge().await?;
+        }
+        Ok(())
+    }
+
+    async fn change_to(&mut self, edited: Configuration, may_revert: bool) -> Verdict {
+        let earlier = replace(&mut self.world.terraform.configuration, edited);
+        let run = self.troubled_apply().await?;
+        self.reached.extend(turns::removals(
+            &earlier,
+            &self.world.terraform.configuration,
+            &run,
+        ));
+        if may_revert && run.has_failed() {
+            self.reached.extend(turns::reverts(&run));
+            self.world.trace(|| "the user reverts".to_owned());
+            self.world.delete_strays().await;
+            self.world.terraform.configuration = earlier;
+            if self.one_in(3) {
+                self.troubled_apply().await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn troubled_apply(&mut self) -> Verdict<Run> {
+        self.world.terraform.options = self.choose_options();
+        self.describe();
+        self.let_predecessors_age().await;
+        self.invite_stranger().await;
+        self.make_trouble();
+        let patient = self.world.terraform.configuration.clone();
+        if self.has_app() {
+            self.make_build_trouble();
+        }
+        let interrupt = self
+            .one_in(4)
+            .then(|| self.rng.choice([1_000, 5_000, 30_000]).unwrap());
+        let interrupt = interrupt.map(|latest| Duration::from_millis(self.rng.u64(..latest)));
+        let run = self.world.try_apply(interrupt).await?;
+        self.world.terraform.configuration = patient;
+        self.world.calm();
+        Ok(run)
+    }
+
+    fn has_app(&self) -> bool {
+        self.world
+            .terraform
+            .configuration
+            .values()
+            .any(|one| one.ty.name == "app")
+    }
+
+    /// Fails the next build, or has the user give updates too little time.
+    fn make_build_trouble(&mut self) {
+        let declared = self.world.terraform.configuration.values_mut();
+        match self.rng.u8(..4) {
+            0 if !self.world.terraform.state.is_empty() => {
+                self.world.sandbox.fail_next_build(BUILD_FAILURE, "")
+            }
+            1 => {
+                for app in declared.filter(|one| one.ty.name == "app") {
+                    app.arguments["timeouts"] =
+                        json!({ "update": format!("{}s", self.rng.u8(2..30)) });
+                }
+            }
+            _ => {}
+        }
     }
 
     fn one_in(&mut self, count: u8) -> bool {
@@ -127,6 +205,7 @@ impl Story {
         {
             self.world.trace(|| format!("someone deletes {object}"));
             object.delete(&self.world.sandbox);
+            self.world.network.traffic().last_write_ended = Some(Instant::now());
         }
         sleep(Duration::from_secs(self.rng.choice([0, 0, 2, 60]).unwrap())).await;
     }
@@ -150,7 +229,7 @@ impl Story {
         match self.rng.u8(..30) {
             0 => sandbox.fail_next_create(),
             1 => sandbox.fail_next_resize(),
-            2 => sandbox.fail_next_build("The build failed.", "error: no such file"),
+            2 => sandbox.fail_next_build(BUILD_FAILURE, "error: no such file"),
             3 => sandbox.fail_next_app_env(),
             4 => sandbox.fail_next_app_start(),
             _ => {}

@@ -70,9 +70,11 @@ impl World {
         );
         let before = self.terraform.state.clone();
         let existed = (!self.foreign.is_empty()).then(|| self.inventory());
+        let is_current = self.lists_are_current();
         let run = self.terraform.apply(interrupt).await;
         self.trace(|| format!("{run}interrupted: {}\n", run.interrupted_at.is_some()));
         rules::stops_promptly(&run, self.network.traffic().last_write_ended)?;
+        let stored = rules::stored_as_configured(&run, &self.terraform, &self.sandbox, is_current);
         self.await_aftermath().await;
         let writes = take(&mut self.network.traffic().writes);
         let evidence = Evidence {
@@ -87,7 +89,14 @@ impl World {
             excused: &self.strays,
         };
         self.strays = evidence.judge()?;
-        Ok(run)
+        stored.map(|()| run)
+    }
+
+    fn lists_are_current(&self) -> bool {
+        let mut lag = Duration::ZERO;
+        self.sandbox.configure(|config| lag = config.list_lag);
+        let last_write = self.network.traffic().last_write_ended;
+        last_write.is_none_or(|ended| ended.elapsed() >= lag)
     }
 
     async fn await_aftermath(&mut self) {

@@ -167,6 +167,13 @@ impl Sandbox {
         })
     }
 
+    /// All that the first account holds, secrets included, in the form of the account's file.
+    pub fn stored(&self) -> serde_json::Value {
+        let service = &mut self.state().service;
+        service.catch_up();
+        serde_json::json!(service.world.accounts[0])
+    }
+
     fn new_digest(&self) -> String {
         format!(
             "sha256:{}",

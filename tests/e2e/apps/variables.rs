@@ -1,9 +1,13 @@
+use std::time::Duration;
+
+use cloider_sandbox::Fault;
 use harness::{Feature, Project};
 use serde_json::json;
 
 use super::{APP, deploys, git_app, image_app, variables};
 use crate::BIN;
 use crate::e2e::dashboard::Dashboard;
+use crate::e2e::support::{FOREVER, Steps};
 
 const LISTS: &str = r#"
     env               = { PLAIN = "run", EMPTY = "" }
@@ -48,6 +52,38 @@ fn all_three_lists_go_with_the_first_build_and_later_each_deploys_only_as_it_mus
     for list in ["env", "build-env", "build-args"] {
         assert_eq!(variables(&project, list), json!({}), "{list}");
     }
+}
+
+#[test]
+fn a_secret_goes_although_its_removal_gets_a_502() {
+    let project = Project::new(BIN);
+    let both = r#"secret_env = { KEPT = "hidden-a", GONE = "hidden-b" }"#;
+    project.write(image_app(both)).apply().succeeds();
+    project.inject(Fault::status(502).on("setAppEnv"));
+    project.write(image_app(r#"secret_env = { KEPT = "hidden-a" }"#));
+    project.apply().succeeds();
+    assert_eq!(variables(&project, "env"), json!({ "KEPT": "hidden-a" }));
+}
+
+#[test]
+fn a_revert_removes_a_secret_whose_build_timed_out() {
+    let project = Project::new(BIN);
+    project.write(git_app("main", "")).apply().succeeds();
+    let sandbox = project.sandbox();
+    sandbox.configure(|config| config.provisioning_time = FOREVER);
+    let more = "secret_build_args = { NEW = \"hidden\" }\ntimeouts = { update = \"2s\" }";
+    project.write(git_app("main", more));
+    project.apply().fails().says("time limit");
+    assert_eq!(
+        variables(&project, "build-args"),
+        json!({ "NEW": "hidden" })
+    );
+
+    sandbox.configure(|config| config.provisioning_time = Duration::ZERO);
+    sandbox.settle();
+    project.write(git_app("main", "")).apply().succeeds();
+    assert_eq!(variables(&project, "build-args"), json!({}));
+    project.assert_empty_plan();
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod adoption;
 mod interrupts;
 mod pacing;
+mod secrets;
 mod successors;
 mod unclear_writes;
 mod waits;

@@ -51,7 +51,8 @@ pub struct Instance {
     pub is_tainted: bool,
     private: Vec<u8>,
     identity: Value,
-    dependencies: BTreeSet<String>,
+    /// Direct or not.
+    pub dependencies: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,306 @@
+//! Where the sandbox stores each argument. A function gives `None` if the object is not there.
+
+use std::net::IpAddr;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use serde_json::{Value as Json, json};
+
+use super::{Comparison, items, text};
+
+pub fn compare(ty: &str, it: &mut Comparison) -> Option<()> {
+    match ty {
+        "cluster" => cluster(it),
+        "database" => database(it),
+        "app" => app(it),
+        "bucket" => bucket(it),
+        "bucket_key" => scope(it, "bucket_keys", "buckets").map(drop),
+        "bucket_policy" => bucket_policy(it),
+        "bucket_lifecycle" => bucket_lifecycle(it),
+        "bucket_object" => bucket_object(it),
+        "registry" => registry(it),
+        "registry_token" => registry_token(it),
+        "registry_retention" => registry_retention(it),
+        "registry_immutability_rule" => immutability_rule(it),
+        "domain" => it.domain("name").map(drop),
+        "domain_verification" => domain_verification(it),
+        "dns_record" => dns_record(it),
+        "target" => target(it),
+        _ => panic!("Nothing compares a {ty}. Add it to tests/simulation/stored/resources.rs."),
+    }
+}
+
+fn lowercase(value: &Json) -> Json {
+    text(value).to_lowercase().into()
+}
+
+fn paused(it: &mut Comparison, shown: &Json) {
+    let is_paused = matches!(text(&shown["status"]), "Pausing" | "Paused");
+    it.or("paused", false, &json!(is_paused));
+}
+
+fn cluster(it: &mut Comparison) -> Option<()> {
+    let shown = &it.own("clusters")?["shown"];
+    it.if_set("name", &shown["cluster_name"]);
+    it.if_set("version", &shown["cluster_version"]);
+    paused(it, shown);
+    Some(())
+}
+
+fn database(it: &mut Comparison) -> Option<()> {
+    let database = it.own("databases")?;
+    let shown = &database["shown"];
+    it.if_set("name", &shown["database_name"]);
+    it.if_set("label", &shown["database_label"]);
+    it.if_set("engine", &lowercase(&shown["service"]));
+    it.if_set("plan", &lowercase(&shown["database_plan"]));
+    it.if_set("ssl", &shown["ssl"]);
+    paused(it, shown);
+    trusted_sources(it, &shown["trusted_sources"]);
+    // The password is all that a copy keeps of where it came from.
+    let origin =
+        items(&it.account["databases"]).find(|other| other["password"] == database["password"])?;
+    it.if_set(
+        "restore_from",
+        &json!({ "database_id": origin["shown"]["hashed_id"] }),
+    );
+    Some(())
+}
+
+/// `app-name:` only lets the apps of that name add themselves, which their `trusted_by` checks.
+/// The entry of one that is deleted admits nobody.
+fn trusted_sources(it: &mut Comparison, stored: &Json) {
+    let configured = Some(it.take("trusted_sources"))
+        .filter(Json::is_array)
+        .unwrap_or(json!(["*"]));
+    let (reserved, listed): (Vec<_>, Vec<_>) = items(&configured)
+        .map(text)
+        .partition(|source| source.starts_with("app-name:"));
+    let may_join = |id: &Json| {
+        items(&it.account["apps"])
+            .map(|app| &app["shown"])
+            .any(|app| {
+                app["hashed_id"] == *id
+                    && reserved.contains(&&*format!("app-name:{}", text(&app["app_name"])))
+            })
+    };
+    let stored = items(stored)
+        .filter(|source| !may_join(&source["code"]))
+        .map(
+            |source| match (text(&source["type"]), text(&source["code"])) {
+                ("Cluster", id) => format!("cluster:{id}"),
+                ("App", id) => format!("app:{id}"),
+                (_, range) => range.to_owned(),
+            },
+        );
+    let stored = stored.collect();
+    it.expect("trusted_sources", &json!(listed), &stored);
+}
+
+fn app(it: &mut Comparison) -> Option<()> {
+    let app = it.own("apps")?;
+    let shown = &app["shown"];
+    it.if_set("name", &shown["app_name"]);
+    it.or("git_repository", "", &shown["repo_full_name"]);
+    it.or("git_branch", "", &shown["repo_branch"]);
+    it.if_set("image_tag", &shown["image_tag"]);
+    for name in ["image", "image_username", "schedule", "health_check_path"] {
+        it.or(name, "", &shown[name]);
+    }
+    it.if_set("port", &shown["port"]);
+    it.or("image_password_wo", "", &app["registry_password"]);
+    it.take("image_password_wo_version");
+    paused(it, shown);
+    for (list, stored) in ["env", "build_env", "build_args"]
+        .into_iter()
+        .zip(items(&app["variables"]))
+    {
+        variables(it, list, stored);
+    }
+    let trusting = it
+        .living("databases")
+        .map(|database| &database["shown"])
+        .filter(|database| {
+            items(&database["trusted_sources"]).any(|source| source["code"] == shown["hashed_id"])
+        });
+    it.or(
+        "trusted_by",
+        json!([]),
+        &trusting
+            .map(|database| database["hashed_id"].clone())
+            .collect(),
+    );
+    Some(())
+}
+
+/// Whoever changes a write-only map must change its version, which is stored nowhere.
+fn variables(it: &mut Comparison, list: &str, stored: &Json) {
+    let mut configured = Vec::new();
+    for (map, secret) in [
+        (list.to_owned(), false),
+        (format!("secret_{list}"), true),
+        (format!("secret_{list}_wo"), true),
+    ] {
+        for (key, value) in it.take(&map).as_object().into_iter().flatten() {
+            configured.push(json!({ "key": key, "value": value, "secret": secret }));
+        }
+    }
+    it.take(&format!("secret_{list}_wo_version"));
+    it.expect(list, &json!(configured), stored);
+}
+
+fn bucket(it: &mut Comparison) -> Option<()> {
+    let bucket = it.own("buckets")?;
+    it.if_set("name", &bucket["shown"]["bucket_name"]);
+    it.or("public", false, &bucket["shown"]["public"]);
+    it.or("website", false, &bucket["shown"]["website"]);
+    it.or(
+        "versioning",
+        false,
+        &json!(bucket["versioning"] == "Enabled"),
+    );
+    let unset =
+        json!({ "id": "", "allowed_headers": [], "expose_headers": [], "max_age_seconds": 0 });
+    it.blocks("cors_rule", unset, &bucket["cors"]);
+    Some(())
+}
+
+/// What a bucket key and a registry token have in common.
+fn scope<'a>(it: &mut Comparison<'a>, collection: &str, reach: &str) -> Option<&'a Json> {
+    let (shown, all) = (&it.own(collection)?["shown"], format!("all_{reach}"));
+    it.if_set("label", &shown["label"]);
+    it.or("read_only", false, &shown["read_only"]);
+    it.or(&all, false, &shown[&all]);
+    it.or(reach, json!([]), &shown[reach]);
+    Some(shown)
+}
+
+fn bucket_policy(it: &mut Comparison) -> Option<()> {
+    let stored = it.parent("buckets", "bucket_id")?["shown"]["policy"].as_str()?;
+    let configured = it.take("policy");
+    let [configured, stored] = [text(&configured), stored].map(|policy| {
+        let mut policy: Json = serde_json::from_str(policy).unwrap();
+        // The API may respell an action, and write a list of one without its brackets.
+        for statement in policy["Statement"].as_array_mut().unwrap() {
+            statement["Action"] = match &statement["Action"] {
+                Json::Array(actions) => actions.iter().map(lowercase).collect(),
+                action => json!([lowercase(action)]),
+            };
+        }
+        policy
+    });
+    it.expect("policy", &configured, &stored);
+    Some(())
+}
+
+fn bucket_lifecycle(it: &mut Comparison) -> Option<()> {
+    let bucket = it.parent("buckets", "bucket_id")?;
+    let unset = json!({ "prefix": "", "enabled": true, "expire_days": 0, "noncurrent_days": 0, "abort_multipart_days": 0 });
+    it.blocks("rule", unset, &bucket["lifecycle"]);
+    Some(())
+}
+
+fn bucket_object(it: &mut Comparison) -> Option<()> {
+    let object = it.parent("buckets", "bucket_id")?["objects"].get(text(&it.take("key")))?;
+    let bytes = BASE64_STANDARD.decode(text(&object["bytes"])).unwrap();
+    it.if_set("content", &json!(String::from_utf8(bytes).unwrap()));
+    Some(())
+}
+
+fn registry(it: &mut Comparison) -> Option<()> {
+    let project = it.own("projects")?;
+    it.if_set("name", &project["shown"]["name"]);
+    it.or("public", false, &project["shown"]["public"]);
+    it.or("storage_limit_gi", 5, &project["shown"]["storage_limit_gi"]);
+    let everything = json!({ "match": "matching", "patterns": ["**"] });
+    let is_immutable = items(&project["immutability"]).any(|rule| {
+        rule["repositories"] == everything
+            && rule["tags"] == everything
+            && rule["disabled"] == false
+    });
+    it.or("immutable_tags", false, &json!(is_immutable));
+    Some(())
+}
+
+fn registry_token(it: &mut Comparison) -> Option<()> {
+    let shown = scope(it, "registry_tokens", "projects")?;
+    let time = |field: &str| {
+        shown[field]
+            .as_str()
+            .map(|time| time.parse::<Timestamp>().unwrap())
+    };
+    let created = time("created_at")?;
+    let lifetime = time("expires_at")
+        .unwrap_or(created)
+        .duration_since(created);
+    it.or(
+        "expires_in_days",
+        0,
+        &json!((lifetime.as_hours() + 12) / 24),
+    );
+    Some(())
+}
+
+fn registry_retention(it: &mut Comparison) -> Option<()> {
+    let policy = &it.parent("projects", "registry_id")?["retention"];
+    it.blocks(
+        "rule",
+        json!({ "untagged": false, "disabled": false }),
+        &policy["rules"],
+    );
+    it.or("schedule", "none", &policy["schedule"]["every"]);
+    Some(())
+}
+
+fn immutability_rule(it: &mut Comparison) -> Option<()> {
+    let (project, id) = (
+        it.parent("projects", "registry_id")?,
+        it.id.parse::<i64>().unwrap(),
+    );
+    let rule = items(&project["immutability"]).find(|rule| rule["id"] == id)?;
+    it.if_set("repositories", &rule["repositories"]);
+    it.if_set("tags", &rule["tags"]);
+    it.or("disabled", false, &rule["disabled"]);
+    Some(())
+}
+
+fn domain_verification(it: &mut Comparison) -> Option<()> {
+    (it.domain("domain")?["shown"]["verified"] == true).then_some(())
+}
+
+fn dns_record(it: &mut Comparison) -> Option<()> {
+    let (domain, id) = (it.domain("domain")?, it.id.parse::<i64>().unwrap());
+    let record = items(&domain["records"]).find(|record| record["id"] == id)?;
+    it.if_set("type", &record["record_type"]);
+    it.or("name", "", &record["record_name"]);
+    it.if_set("ttl", &record["ttl"]);
+    let meaning = |value: &str| match value.parse::<IpAddr>() {
+        _ if record["record_type"] == "TXT" => value.to_owned(),
+        Ok(address) => address.to_string(),
+        Err(_) => value.trim_end_matches('.').to_lowercase(),
+    };
+    let configured = items(&it.take("values")).map(text).map(meaning).collect();
+    it.expect(
+        "values",
+        &configured,
+        &text(&record["record_value"]).lines().map(meaning).collect(),
+    );
+    Some(())
+}
+
+fn target(it: &mut Comparison) -> Option<()> {
+    let shown = &it.own("targets")?["shown"];
+    it.if_set("domain", &shown["domain_name"]);
+    it.or("path", "/", &shown["path"]);
+    it.or("target_path", shown["path"].clone(), &shown["target_path"]);
+    for id in ["app_id", "bucket_id", "cluster_id"] {
+        it.or(id, "", &shown[id]);
+    }
+    let loadbalancer = (shown["target_type"] == "LoadBalancer")
+        .then(|| format!("{}/{}", text(&shown["namespace"]), text(&shown["service"])));
+    it.or("loadbalancer", Json::Null, &json!(loadbalancer));
+    for name in ["namespace", "service", "port"] {
+        it.if_set(name, &shown[name]);
+    }
+    Some(())
+}
