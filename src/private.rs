@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use tfplugin::Value;
 
 /// The official provider accepts only a JSON map of base64 values here, and ignores foreign
 /// keys. Keeping to that form lets users switch back.
@@ -14,9 +15,13 @@ const KEY: &str = "cloider";
 pub struct Private {
     /// The email address of the account that the object was last seen in.
     pub account: Option<String>,
-    /// Arguments that the API may have stored, although their build did not succeed.
+    /// Arguments that the API may have stored, although their write was not confirmed or their
+    /// build did not succeed.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unfinished: BTreeSet<String>,
+    /// For the maps among those, the keys that were sent. State does not have the new ones.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unfinished_keys: BTreeMap<String, BTreeSet<String>>,
     /// An update may have changed the values that are fetched once.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub refetch: bool,
@@ -35,6 +40,18 @@ impl Private {
             serde_json::from_slice(&BASE64_STANDARD.decode(entries.get(KEY)?).ok()?).ok()
         };
         own().unwrap_or_default()
+    }
+
+    /// Each unfinished argument, with the list of its keys.
+    pub fn unfinished_value(&self) -> Value {
+        let keys = |name: &String| {
+            let keys = self.unfinished_keys.get(name).into_iter().flatten();
+            keys.map(|key| Value::from(key.as_str())).collect::<Value>()
+        };
+        self.unfinished
+            .iter()
+            .map(|name| (name, keys(name)))
+            .collect()
     }
 
     pub fn encode(&self) -> Vec<u8> {

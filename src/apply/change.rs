@@ -18,6 +18,8 @@ pub struct Change<'a> {
     pub config: &'a Value,
     /// The planned values, with the write-only ones and what steps have kept of answers.
     pub wanted: Value,
+    /// As [`Context::unfinished`].
+    pub unfinished: Value,
 }
 
 impl<'a> Change<'a> {
@@ -41,6 +43,7 @@ impl<'a> Change<'a> {
             prior,
             config,
             wanted,
+            unfinished: Value::Null,
         }
     }
 
@@ -57,7 +60,10 @@ impl<'a> Change<'a> {
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context::of(self.resource, &self.wanted).changing(self.prior, self.config)
+        Context {
+            unfinished: &self.unfinished,
+            ..Context::of(self.resource, &self.wanted).changing(self.prior, self.config)
+        }
     }
 
     pub fn is_create(&self) -> bool {
@@ -66,6 +72,13 @@ impl<'a> Change<'a> {
 
     pub fn changes(&self, attribute: &Attribute) -> bool {
         self.context().changes(attribute)
+    }
+
+    /// Those of these arguments that an update changes.
+    pub fn changed_among(&self, names: &[&str]) -> Vec<&'static str> {
+        let named = self.resource.attributes_named(names);
+        let changed = named.filter(|one| !self.is_create() && self.changes(one));
+        changed.map(|one| one.name).collect()
     }
 
     pub fn id(&self) -> String {

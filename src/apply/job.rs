@@ -22,13 +22,12 @@ pub async fn send_and_follow(
     job: &'static Job,
 ) -> Result<(), Fault> {
     let earlier = ids_so_far(change, job).await?;
-    let unfinished = journal.private().unfinished.clone();
-    let changed = changed_among(change, step.attributes);
+    let changed = change.changed_among(step.attributes);
+    let unfinished = &journal.private().unfinished;
     let is_second_try = changed.iter().any(|name| unfinished.contains(*name));
-    journal.hold_back(change, &changed);
     let sent = write::send(change, waiter, journal, step).await;
-    if matches!(&sent, Err(Fault::Api(error)) if error.is_objection() && !error.says(SAVED)) {
-        journal.set_unfinished(unfinished);
+    if !matches!(&sent, Err(Fault::Api(error)) if error.is_objection() && !error.says(SAVED)) {
+        journal.hold_back(change, &changed);
     }
     let answer = sent?;
     answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
@@ -48,14 +47,7 @@ pub fn left_to_later_jobs(change: &Change, step: &Step) -> Vec<&'static str> {
         .filter(|name| step.attributes.contains(name))
         .copied()
         .collect();
-    changed_among(change, &shared)
-}
-
-/// Those of these arguments that an update changes.
-fn changed_among(change: &Change, names: &[&str]) -> Vec<&'static str> {
-    let named = change.resource.attributes_named(names);
-    let changed = named.filter(|one| !change.is_create() && change.changes(one));
-    changed.map(|one| one.name).collect()
+    change.changed_among(&shared)
 }
 
 /// The API starts nothing for values that it already has, although their job failed.

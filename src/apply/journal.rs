@@ -1,7 +1,5 @@
 //! The only writer of state, private state and diagnostics.
 
-use std::collections::BTreeSet;
-
 use jiff::Timestamp;
 use tfplugin::{ApplyResponse, Diagnostic, Diagnostics, Value};
 
@@ -84,18 +82,26 @@ impl Journal {
         for name in names {
             self.set(name, change.prior.get(name).clone());
             self.private.unfinished.insert((*name).to_owned());
+            for (key, _) in change.wanted.get(name).entries() {
+                let keys = self.private.unfinished_keys.entry((*name).to_owned());
+                keys.or_default().insert(key.clone());
+            }
         }
     }
 
     /// Notes that these arguments are applied, and that nothing is left to send again for them.
     pub fn finish(&mut self, change: &Change, names: &[&str]) {
-        let unfinished = &mut self.private.unfinished;
-        unfinished.retain(|name| !names.contains(&name.as_str()));
+        for name in names {
+            self.private.unfinished.remove(*name);
+            self.private.unfinished_keys.remove(*name);
+        }
         self.record(change, names);
     }
 
-    pub fn set_unfinished(&mut self, names: BTreeSet<String>) {
-        self.private.unfinished = names;
+    /// Notes that nothing is left to send again.
+    pub fn finish_all(&mut self) {
+        self.private.unfinished.clear();
+        self.private.unfinished_keys.clear();
     }
 
     pub fn set_refetch(&mut self, refetch: bool) {

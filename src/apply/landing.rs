@@ -1,7 +1,5 @@
 //! Tells whether the API shows what was written.
 
-use std::collections::BTreeSet;
-
 use jiff::Timestamp;
 use tfplugin::Value;
 
@@ -10,8 +8,9 @@ use crate::adopt::predates;
 use crate::fault::Fault;
 use crate::reading::details;
 use crate::retry::ReadBack;
-use crate::spec::{Attribute, Context, Object, Origin, Step};
-use crate::values::{condition, is_zero, same, text};
+use crate::session::Freshness;
+use crate::spec::{Attribute, Context, Object, Origin, Resource, Step};
+use crate::values::{condition, is_zero, pair_off, same, text};
 use crate::wait::{self, Comparison, Expectation, Waiter};
 
 /// Arguments that were written, and that the object should now show.
@@ -73,39 +72,113 @@ impl Expectation for Written<'_> {
     }
 }
 
+/// The arguments of a step of which a refresh cannot tell what the API has: the versions of
+/// write-only values, and maps of secrets, which are read only by the keys in state.
+pub fn hidden_from_refresh(resource: &Resource, step: &Step) -> Vec<&'static str> {
+    let is_hidden = |name: &&str| {
+        (resource.attributes.iter())
+            .any(|one| (one.write_only || one.reveal.is_some()) && one.trigger() == *name)
+    };
+    step.attributes.iter().copied().filter(is_hidden).collect()
+}
+
 /// Reads back a step whose answer was unclear.
 pub struct Landing<'a> {
     written: Written<'a>,
-    restarts: bool,
+    step: &'static Step,
     /// The step changes a value that the API never shows.
     is_invisible: bool,
 }
 
 impl<'a> Landing<'a> {
-    pub fn new(
-        change: &'a Change<'a>,
-        step: &Step,
-        names: &'a [&'a str],
-        unfinished: &BTreeSet<String>,
-    ) -> Self {
-        let is_changed = |one: &Attribute| {
-            change.is_create() || change.changes(one) || unfinished.contains(one.name)
+    pub fn new(change: &'a Change<'a>, step: &'static Step, names: &'a [&'a str]) -> Self {
+        let resource = change.resource;
+        let is_due = |one: &Attribute| {
+            let is_unfinished = !change.unfinished.get(one.name).is_null();
+            names.contains(&one.name)
+                && (change.is_create() || change.changes(one) || is_unfinished)
         };
         let is_invisible = |one: &Attribute| {
-            !one.is_readable() && is_changed(one) && !is_zero(change.wanted.get(one.name))
+            !one.is_readable()
+                && !is_zero(change.wanted.get(one.name))
+                && resource.attribute(&one.trigger()).is_some_and(is_due)
         };
         Self {
             written: Written { change, names },
-            restarts: step.restarts,
-            is_invisible: change.resource.attributes_named(names).any(is_invisible),
+            step,
+            is_invisible: resource.attributes.iter().any(is_invisible),
         }
+    }
+
+    /// The first request field whose list is not the one that the API has. Both are taken in the
+    /// API's own form, because a conversion may leave out the entry that the write was to remove.
+    async fn differing_list(&self, object: &Object) -> Result<Option<&'static str>, Fault> {
+        let change = self.written.change;
+        let request =
+            (change.reader).require(change.context(), |context| self.step.write.build(context));
+        let body = request.await?.api_form();
+        for (field, sources) in self.step.fields {
+            let Value::List(sent) = body.get(field) else {
+                continue;
+            };
+            for source in change.resource.attributes_named(sources) {
+                let answer = match source.origin {
+                    Origin::Object => object.fields.api_form(),
+                    Origin::Each(read) => {
+                        let reading = change.reader.read(read, &change.wanted, Freshness::Current);
+                        reading.await?.map(read)?.api_form()
+                    }
+                    _ => continue,
+                };
+                let shown = match answer {
+                    Value::Map(_) => answer.get(field),
+                    _ => &answer,
+                };
+                if !pair_off(sent, shown.items(), is_same_entry) {
+                    return Ok(Some(field));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Passes over a field that either side leaves out, as an answer does a secret's value, and over
+/// nested lists and objects, which the API may respell and [`Written`] compares by meaning.
+fn is_same_entry(sent: &Value, shown: &Value) -> bool {
+    let is_plain = |value: &Value| !matches!(value, Value::Null | Value::List(_) | Value::Map(_));
+    match sent {
+        Value::Map(fields) => fields.iter().all(|(name, ours)| {
+            let theirs = shown.get(name);
+            ours == theirs || !is_plain(ours) || !is_plain(theirs)
+        }),
+        _ => sent == shown,
+    }
+}
+
+impl Expectation for Landing<'_> {
+    async fn compare(
+        &self,
+        object: &Object,
+        sent_at: Option<Timestamp>,
+    ) -> Result<Comparison, Fault> {
+        let mut comparison = self.written.compare(object, sent_at).await?;
+        if comparison.not_shown.is_empty() {
+            match self.differing_list(object).await {
+                Ok(field) => comparison.not_shown.extend(field),
+                Err(fault) if fault.ends_everything() => return Err(fault),
+                // What cannot be read is not known to have landed.
+                Err(_) => comparison.not_shown.extend(self.step.attributes),
+            }
+        }
+        Ok(comparison)
     }
 }
 
 impl ReadBack for Landing<'_> {
     async fn has_landed(&self, waiter: &Waiter<'_>) -> Result<bool, Fault> {
         let subject = self.written.change.subject();
-        let is_shown = wait::shows_write(waiter, &subject, &self.written, self.restarts).await?;
+        let is_shown = wait::shows_write(waiter, &subject, self, self.step.restarts).await?;
         Ok(is_shown && !self.is_invisible)
     }
 }

@@ -39,6 +39,7 @@ pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse 
     let mut change = Change::new(reader, operation, prior, config, wanted);
     let mut waiter = change.waiter();
     let mut journal = Journal::new(&change, &request.planned_private);
+    change.unfinished = journal.private().unfinished_value();
     let outcome = match operation {
         "create" => Box::pin(create::create(&mut change, &mut waiter, &mut journal)).await,
         "update" => Box::pin(update::update(&mut change, &mut waiter, &mut journal)).await,

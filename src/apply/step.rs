@@ -1,6 +1,6 @@
 //! One step of an update: sent, recorded in state, and waited for.
 
-use super::landing::Written;
+use super::landing::{Written, hidden_from_refresh};
 use super::{Change, Journal, answer, job, upload, write};
 use crate::fault::Fault;
 use crate::spec::{Object, Step};
@@ -54,6 +54,7 @@ async fn send_and_record(
 ) -> Result<(), Fault> {
     let answer = write::send(change, waiter, journal, step).await?;
     journal.record(change, step.attributes);
+    journal.finish(change, &hidden_from_refresh(change.resource, step));
     journal.hold_back(change, &job::left_to_later_jobs(change, step));
     if let Some(answer) = answer {
         answer::keep(change, step, &answer)?;

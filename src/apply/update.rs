@@ -1,7 +1,5 @@
 //! Brings an existing object to the planned values: an update, and the second half of a create.
 
-use std::collections::BTreeSet;
-
 use tfplugin::{Diagnostic, Value};
 
 use super::landing::Written;
@@ -26,7 +24,7 @@ pub async fn update(
     if due_steps(change.context(), journal.private()).is_empty()
         && !resource.attributes.iter().any(is_remote)
     {
-        journal.set_unfinished(BTreeSet::new());
+        journal.finish_all();
         return Ok(());
     }
     if resource.status.is_some() || !unset_arguments(change).is_empty() {
@@ -73,7 +71,7 @@ pub async fn converge(
     for step in late {
         step::perform(change, waiter, journal, step, step.restarts).await?;
     }
-    journal.set_unfinished(BTreeSet::new());
+    journal.finish_all();
 
     journal.begin(&format!("read back {}", change.mention()));
     let mut values = read_back(change, waiter, journal, &steps).await?;

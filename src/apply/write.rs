@@ -2,7 +2,7 @@
 
 use tokio::sync::OwnedMutexGuard;
 
-use super::landing::Landing;
+use super::landing::{Landing, hidden_from_refresh};
 use super::{Change, Journal};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
@@ -31,7 +31,7 @@ pub async fn send_setting(
     step: &'static Step,
     arguments: &[&str],
 ) -> Result<Option<Receipt>, Fault> {
-    let landing = Landing::new(change, step, arguments, &journal.private().unfinished);
+    let landing = Landing::new(change, step, arguments);
     let write = StepWrite::new(change, journal, step);
     match step.resend {
         Resend::Freely => retry::send(write, Freely::default(), waiter)
@@ -80,7 +80,14 @@ impl Write for StepWrite<'_> {
     async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let _turn = take_turn(self.change).await?;
         let policy = WaitOut::new(self.step);
-        retry::send(InTurn(self), policy, waiter).await
+        let answer = retry::send(InTurn(self), policy, waiter).await;
+        // Noted at once, since a later attempt may end in an error that says nothing of this one.
+        if matches!(&answer, Err(Fault::Api(error)) if error.may_have_run()) {
+            let hidden = hidden_from_refresh(self.change.resource, self.step);
+            self.journal
+                .hold_back(self.change, &self.change.changed_among(&hidden));
+        }
+        answer
     }
 }
 

@@ -64,11 +64,13 @@ pub fn variables(
             .collect()
     };
     let mut all: BTreeMap<_, _> = entries(write_only.value()?, true);
-    if !write_only.is_changing()? {
-        let had = sensitive.prior()?;
-        let others = secret_keys(present.get()?).filter(|key| had.get(key).is_null());
-        // A null value tells the API to keep what it has.
-        all.extend(others.map(|key| (key, (None, true))));
+    if !write_only.is_changing()? && !write_only.is_unfinished() {
+        for key in secret_keys(present.get()?) {
+            if !sensitive.had_key(&key)? {
+                // A null value tells the API to keep what it has.
+                all.insert(key, (None, true));
+            }
+        }
     }
     all.append(&mut entries(sensitive.value()?, true));
     all.append(&mut entries(plain.value()?, false));

@@ -49,6 +49,8 @@ pub struct Context<'a> {
     /// Null before a create, and `None` outside a plan or an apply.
     pub prior: Option<&'a Value>,
     pub config: &'a Value,
+    /// In an apply, the arguments that an earlier one left unfinished, each with the keys it sent.
+    pub unfinished: &'a Value,
     pub now: Option<Timestamp>,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Context<'a> {
             values,
             prior: None,
             config: &Value::Null,
+            unfinished: &Value::Null,
             now: None,
         }
     }

@@ -52,7 +52,8 @@ fn same_as(
     }
 }
 
-fn pair_off(ours: &[Value], theirs: &[Value], alike: impl Fn(&Value, &Value) -> bool) -> bool {
+/// Whether the two lists have alike entries, in any order.
+pub fn pair_off(ours: &[Value], theirs: &[Value], alike: impl Fn(&Value, &Value) -> bool) -> bool {
     let mut unpaired: Vec<_> = theirs.iter().collect();
     let all_paired = ours.iter().all(|one| {
         let partner = unpaired.iter().position(|other| alike(one, other));

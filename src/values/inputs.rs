@@ -118,6 +118,18 @@ impl Input<'_> {
         Ok(self.is_creating()? || trigger.is_some_and(|trigger| self.context.changes(trigger)))
     }
 
+    /// Whether an earlier apply may have stored another value than state has, or than its version stands for.
+    pub fn is_unfinished(self) -> bool {
+        let own = self.context.resource.attribute(self.name());
+        own.is_some_and(|own| !self.context.unfinished.get(&own.trigger()).is_null())
+    }
+
+    /// Whether the map has this key in state, or an unfinished apply sent it.
+    pub fn had_key(self, key: &str) -> Outcome<bool> {
+        let sent = self.context.unfinished.get(self.name()).items();
+        Ok(!self.prior()?.get(key).is_null() || sent.contains(&key.into()))
+    }
+
     /// The server's time. Halts the function while the provider is not configured.
     pub fn now(self) -> Outcome<Timestamp> {
         self.context.now.ok_or(Halt::Unknown)

@@ -10,7 +10,7 @@ pub mod response;
 
 use std::borrow::Cow;
 
-pub use compare::{respell, same};
+pub use compare::{pair_off, respell, same};
 use tfplugin::Value;
 
 use crate::spec::{Context, ID, Resource};

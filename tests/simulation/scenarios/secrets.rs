@@ -134,3 +134,25 @@ async fn a_revert_leaves_a_secret_that_someone_else_added() {
     assert!(!run.has_failed(), "{run}");
     assert_eq!(world.stored_keys(), ["THEIRS"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_revert_removes_a_secret_whose_write_landed_before_a_repeat_was_refused() {
+    assert_a_revert_removes_it(&[MAPS[1], MAPS[3], MAPS[5]], |world, operation| {
+        world.inject(Fault::status(502).after().on(operation));
+        let refusal = json!({ "errors": { "_": ["Not today."] } });
+        world.inject(Fault::json(400, refusal).on(operation));
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_write_only_value_is_sent_again_although_its_version_is_zero() {
+    let mut world = app_with("secret_env_wo", &["KEPT"]).await;
+    world.edit(json!({ "secret_env_wo": { "KEPT": "rotated" }, "secret_env_wo_version": 0 }));
+    world.inject(Fault::status(502).on("setAppEnv"));
+    world.succeed().await;
+    assert_eq!(
+        world.sandbox.stored()["apps"][0]["variables"][0][0]["value"],
+        "rotated"
+    );
+}
