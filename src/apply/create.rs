@@ -2,6 +2,7 @@
 
 use tfplugin::{Diagnostic, Value};
 
+use super::landing::Landing;
 use super::write::StepWrite;
 use super::{Change, Journal, answer, job, membership, update, write};
 use crate::adopt::{Adoption, Created, NaturalKey, PendingCreate};
@@ -13,7 +14,7 @@ use crate::retry;
 use crate::session::Freshness;
 use crate::spec::{Adopt, Attribute, Context, ID, Object, Origin, Preset, Receipt, Resend, Step};
 use crate::values::{condition, given_id, is_zero, response, same, without_unknowns};
-use crate::wait::{self, Probe, Waiter};
+use crate::wait::{self, Expectation, Probe, Waiter};
 
 pub async fn create(
     change: &mut Change<'_>,
@@ -77,7 +78,10 @@ async fn create_by_step(
     }
     wait::until_ready(waiter, &change.subject()).await?;
     wait::until_present(waiter, &change.subject()).await?;
-    let remaining = remaining_steps(change, step, waiter.object(), journal.private());
+    let mut remaining = remaining_steps(change, step, waiter.object(), journal.private());
+    if answer.is_none() {
+        remaining.splice(..0, lost_parts(change, step, waiter.object()).await?);
+    }
     update::converge(change, waiter, journal, &remaining).await
 }
 
@@ -197,6 +201,32 @@ fn take_values_shown_once(
         journal.record(change, &[attribute.name]);
     }
     Ok(())
+}
+
+/// The update steps for what a create carried but did not store. Only its answer would have told
+/// of a part that failed, and the object does not show what has a request of its own.
+async fn lost_parts(
+    change: &Change<'_>,
+    create: &Step,
+    object: Option<&Object>,
+) -> Result<Vec<&'static Step>, Fault> {
+    let (resource, covered) = (change.resource, change.resource.covered_by(create));
+    let (object, mut lost) = (object.cloned().unwrap_or_default(), Vec::new());
+    for step in resource.update {
+        let is_apart = (resource.attributes_named(step.attributes))
+            .any(|one| matches!(one.origin, Origin::Each(_)) && covered.contains(&one.name));
+        let is_set = (resource.attributes.iter()).any(|one| {
+            step.attributes.contains(&one.trigger().as_str())
+                && !is_zero(change.wanted.get(one.name))
+        });
+        if is_apart && is_set {
+            let landing = Landing::new(change, step, step.attributes);
+            if !landing.compare(&object, None).await?.not_shown.is_empty() {
+                lost.push(step);
+            }
+        }
+    }
+    Ok(lost)
 }
 
 /// The update steps for the arguments that the create could not take.

@@ -277,7 +277,10 @@ fn is_going_unplanned(run: &Run, state: &State, address: &String) -> bool {
     let needed = &state[address].dependencies;
     // Terraform plans nothing for the parts of a domain that it replaces under the same name.
     let loses_its_domain = needed.iter().any(|other| {
-        state[other].ty.name == "domain" && run.actions.get(other) == Some(&Action::Replace)
+        state
+            .get(other)
+            .is_some_and(|other| other.ty.name == "domain")
+            && run.actions.get(other) == Some(&Action::Replace)
     });
     let is_warned_of = run.diagnostics.iter().any(|(about, said)| {
         (about == address || needed.contains(about)) && said.summary.ends_with("is Terminating")

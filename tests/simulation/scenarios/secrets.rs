@@ -1,4 +1,4 @@
-//! A secret that leaves the configuration leaves the app.
+//! An app has the secrets that its configuration has, and none that have left it.
 
 use super::*;
 
@@ -155,4 +155,26 @@ async fn a_write_only_value_is_sent_again_although_its_version_is_zero() {
         world.sandbox.stored()["apps"][0]["variables"][0][0]["value"],
         "rotated"
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_adopted_app_is_sent_its_variables_only_if_the_create_lost_them() {
+    for map in ["env", "secret_env", "secret_env_wo"] {
+        for were_lost in [false, true] {
+            let mut world = world();
+            world.declare(
+                IT,
+                "app",
+                json!({ "name": "api", "image": "nginx", "port": 80 }),
+            );
+            world.set_secrets(map, &["KEPT"]);
+            if were_lost {
+                world.sandbox.fail_next_app_env();
+            }
+            world.inject(Fault::status(502).after().on("createApp"));
+            world.succeed().await;
+            assert_eq!(world.stored_keys(), ["KEPT"]);
+            assert_eq!(world.sandbox.count("setAppEnv"), usize::from(were_lost));
+        }
+    }
 }
