@@ -4,6 +4,7 @@ mod actions;
 mod apps;
 mod configuration;
 mod dashboard;
+mod day_two;
 mod demo;
 mod docs;
 pub mod examples;

@@ -1,0 +1,1 @@
+//! Resources that refer to one another, and what is lost with what.

@@ -1,0 +1,1 @@
+//! Mistakes that are caught before anything is sent.
