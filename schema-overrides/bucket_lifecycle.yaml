@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: bucket_lifecycle
-description: All lifecycle rules of a bucket, which expire old objects, old versions and unfinished uploads.
+description: All lifecycle rules of a bucket, which expire old objects, old versions and unfinished uploads. The plan warns before it overwrites rules that were there before.
 parent: { resource: bucket, attribute: bucket_id, one_write_at_a_time: true }
 read: { get: getBucketLifecycle, present: [rules] }
 update:

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: bucket_policy
-description: The access policy of a bucket.
+description: The access policy of a bucket. A bucket has one, so the plan warns before it overwrites another.
 parent: { resource: bucket, attribute: bucket_id, one_write_at_a_time: true }
 read: { list: listBuckets, get: getBucket, present: [policy] }
 update: setBucketPolicy

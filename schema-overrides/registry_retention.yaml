@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: registry_retention
-description: The retention policy of a registry project. Rules say what to keep; in a repository that any rule covers, a run deletes the rest.
+description: The retention policy of a registry project. Rules say what to keep; in a repository that any rule covers, a run deletes the rest. The plan warns before it overwrites a policy that was there before.
 parent: { resource: registry, attribute: registry_id, one_write_at_a_time: true }
 read: { get: getRetention, present: [rules] }
 update:

@@ -344,7 +344,7 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_bucket_lifecycle",
-        description: "All lifecycle rules of a bucket, which expire old objects, old versions and unfinished uploads.",
+        description: "All lifecycle rules of a bucket, which expire old objects, old versions and unfinished uploads. The plan warns before it overwrites rules that were there before.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),

@@ -31,7 +31,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "content",
-            description: "The content as text. Conflicts with `source`.",
+            description: "The content as text. Conflicts with `source`. Null in state while the object holds other content.",
             ty: Type::String,
             mode: Mode::Optional,
             origin: Origin::Local,
@@ -39,7 +39,15 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "source",
-            description: "The path of a file to upload. Conflicts with `content`.",
+            description: "The path of a file to upload. Conflicts with `content`. Null in state while the file and the object differ.",
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "source_hash",
+            description: "For a file that the same apply builds, any value that changes with each build, such as the id of the resource that builds it. While it is set, plans go by this value and do not compare the file, which need not exist until it is uploaded.",
             ty: Type::String,
             mode: Mode::Optional,
             origin: Origin::Local,
@@ -64,7 +72,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "sha256",
-            description: "The SHA-256 of the uploaded content. Null once the object was changed elsewhere.",
+            description: "The SHA-256 of the uploaded content. Null once the object was changed elsewhere. Known only after apply when a `source` is to be uploaded.",
             ty: Type::String,
             mode: Mode::Computed,
             origin: Origin::Local,
@@ -142,11 +150,16 @@ pub static RESOURCE: Resource = Resource {
         size: "size",
         digest: "sha256",
         modified: "last_modified",
+        trigger: Some("source_hash"),
     }),
     checks: &[
         |context| named::arguments::either(
             context.input("content"),
             context.input("source"),
+        ),
+        |context| named::bucket::only_for_a_file(
+            context.input("source_hash"),
+            context.input("content"),
         ),
     ],
     touches: &["getBucket", "listBuckets", "listObjects"],
@@ -246,13 +259,14 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_bucket_object",
-        description: "A file in a bucket, of at most 5 GB. It is uploaded again when its content changes on either side.",
+        description: "A file in a bucket, of at most 5 GB. It is uploaded again when its content changes on either side, unless `ignore_changes` names `content` or `source`. The plan warns before it overwrites an object that this resource did not upload.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),
             ("key", Mode::Required),
             ("content", Mode::Optional),
             ("source", Mode::Optional),
+            ("source_hash", Mode::Optional),
             ("content_type", Mode::OptionalComputed),
             ("sha256", Mode::Computed),
             ("size", Mode::Computed),

@@ -156,7 +156,7 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_bucket_policy",
-        description: "The access policy of a bucket.",
+        description: "The access policy of a bucket. A bucket has one, so the plan warns before it overwrites another.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),

@@ -594,7 +594,7 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_registry_retention",
-        description: "The retention policy of a registry project. Rules say what to keep; in a repository that any rule covers, a run deletes the rest.",
+        description: "The retention policy of a registry project. Rules say what to keep; in a repository that any rule covers, a run deletes the rest. The plan warns before it overwrites a policy that was there before.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),

@@ -17,8 +17,9 @@ impl ClientHooks<Transport> for Client {
     async fn exec(
         &self,
         request: reqwest::Request,
-        _: &OperationInfo,
+        operation: &OperationInfo,
     ) -> reqwest::Result<reqwest::Response> {
+        self.inner.note_request(operation.operation_id);
         // The client asks for JSON exactly where it will decode JSON, whatever the answer claims to be.
         let accept = request.headers().get(http::header::ACCEPT);
         let expects_json = accept.is_some_and(|media_type| media_type == "application/json");

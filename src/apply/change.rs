@@ -1,5 +1,7 @@
 //! What one create, update, delete or action is to bring about.
 
+use std::time::Duration;
+
 use tfplugin::Value;
 use tokio::time::Instant;
 
@@ -20,6 +22,10 @@ pub struct Change<'a> {
     pub wanted: Value,
     /// As [`Context::unfinished`].
     pub unfinished: Value,
+    /// What was last seen of the object whose bytes an upload replaces.
+    pub overwritten: Value,
+    /// How long the operation may take.
+    pub time_limit: Duration,
 }
 
 impl<'a> Change<'a> {
@@ -34,8 +40,8 @@ impl<'a> Change<'a> {
         let resource = reader.resource;
         let stated = wanted.get(TIMEOUTS).get(operation).as_str();
         let limit = stated.and_then(duration::parse);
-        reader.deadline =
-            Instant::now() + limit.unwrap_or_else(|| resource.default_timeout(operation));
+        let time_limit = limit.unwrap_or_else(|| resource.default_timeout(operation));
+        reader.deadline = Instant::now() + time_limit;
         Self {
             resource,
             reader,
@@ -44,6 +50,8 @@ impl<'a> Change<'a> {
             config,
             wanted,
             unfinished: Value::Null,
+            overwritten: Value::Null,
+            time_limit,
         }
     }
 

@@ -11,10 +11,9 @@ use crate::planning::{due_steps, takes_initial};
 use crate::private::Private;
 use crate::reading::secrets;
 use crate::retry;
-use crate::session::Freshness;
 use crate::spec::{Adopt, Attribute, Context, ID, Object, Origin, Preset, Receipt, Resend, Step};
 use crate::values::{condition, given_id, is_zero, response, same, without_unknowns};
-use crate::wait::{self, Expectation, Probe, Waiter};
+use crate::wait::{self, Expectation, Waiter};
 
 pub async fn create(
     change: &mut Change<'_>,
@@ -94,13 +93,6 @@ async fn create_by_updating(
     change
         .wanted
         .set(ID, given_id(change.resource, &change.wanted).into());
-    let earlier = change.subject().poll(Freshness::Recent).await?;
-    if matches!(earlier.answer, Ok(Some(_))) {
-        journal.warn(Diagnostic::warning(
-            format!("Overwriting {}", change.mention()),
-            "It existed before this resource did, and destroying the resource will remove it.",
-        ));
-    }
     let steps: Vec<_> = (change.resource.update.iter())
         .filter(|step| condition::is_met(step.when, &change.wanted))
         .collect();

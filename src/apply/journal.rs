@@ -163,7 +163,7 @@ impl Journal {
         response.new_state = without_unknowns(&stored.collect());
         response.identity = values::identity(change.resource, &response.new_state);
         let account = &change.reader.session.account;
-        self.private.account.get_or_insert_with(|| account.clone());
+        self.private.account = self.private.account.or_else(|| account.clone());
         response.private = self.private.encode();
         response
     }

@@ -37,8 +37,10 @@ impl Written<'_> {
     /// The digest's name, while `values` still show the bytes from before their upload.
     fn old_payload(&self, values: &Value, sent_at: Option<Timestamp>) -> Option<&'static str> {
         let payload = self.change.resource.payload.as_ref()?;
-        let modified = text(values.get(payload.modified)).parse().ok();
-        let is_old = sent_at.is_some_and(|sent_at| predates(modified, sent_at))
+        let modified = |values: &Value| text(values.get(payload.modified)).parse().ok();
+        // Storage has its own clock, so a time that has moved counts whatever the API's says.
+        let is_unmoved = modified(values) <= modified(&self.change.overwritten);
+        let is_old = is_unmoved && sent_at.is_some_and(|at| predates(modified(values), at))
             || values.get(payload.size) != self.change.wanted.get(payload.size);
         (is_old && self.names.contains(&payload.digest)).then_some(payload.digest)
     }

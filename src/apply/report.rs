@@ -1,5 +1,6 @@
 //! Puts a failed operation into words.
 
+use jiff::SignedDuration;
 use tfplugin::{Diagnostic, Path};
 
 use super::Change;
@@ -69,9 +70,16 @@ fn argument_for(field: &str, step: &Step, change: &Change) -> Option<&'static st
 }
 
 fn timed_out(change: &Change, waiter: &Waiter) -> String {
-    let (noun, id, operation) = (change.resource.noun, change.id(), change.operation);
+    let (mention, id, operation) = (change.mention(), change.id(), change.operation);
+    let is_named = id.is_empty() || mention.split(' ').any(|word| word == id);
+    let id = if is_named {
+        String::new()
+    } else {
+        format!(", with the id {id},")
+    };
+    let limit = SignedDuration::try_from(change.time_limit).unwrap_or(SignedDuration::MAX);
     let mut lines = vec![format!(
-        "The provider gave up waiting for the {noun} {id} at the time limit."
+        "The provider gave up waiting for {mention}{id} at the time limit of {limit:#}."
     )];
     if let Some(status) = waiter.last_status() {
         lines.push(format!("Its last status was {status}."));

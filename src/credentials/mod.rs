@@ -179,9 +179,13 @@ fn profile_token(profile: &Profile) -> Result<(TokenPlace, Source), Notice> {
             return Ok((TokenPlace::File(path.clone()), source));
         }
     };
+    let login = match profile.name.as_str() {
+        "default" => "cloider login".to_owned(),
+        name => format!("cloider login --profile {name}"),
+    };
     let detail = format!(
         "There is no API token for {}: {why}. Set `token` or `token_file` in the provider block, \
-         set CLOIDER_TOKEN or CLOIDER_TOKEN_FILE, or log in with the Cloider CLI.",
+         set CLOIDER_TOKEN or CLOIDER_TOKEN_FILE, or run `{login}`.",
         source.describe()
     );
     Err(Notice::no_token(detail, None))

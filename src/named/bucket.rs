@@ -84,6 +84,16 @@ pub fn keeps_hidden_rules(hidden: Input, allowed: Input) -> Verdict {
     )
 }
 
+/// Refuses the trigger of a file's upload beside text, whose changes a plan sees by itself.
+pub fn only_for_a_file(trigger: Input, text: Input) -> Verdict {
+    if !trigger.is_set()? || !text.is_set()? {
+        return Ok(());
+    }
+    let (name, text) = (trigger.name(), text.name());
+    let detail = format!("`{name}` applies only to a file, and `{text}` is set. Leave it out.");
+    trigger.error(super::arguments::COMBINATION, detail)
+}
+
 /// The folder that holds a key, with its final `/`; empty at the top.
 pub fn folder_of(key: Input) -> Outcome {
     let key = key.text()?;

@@ -1,6 +1,7 @@
 //! Validation and planning. Only named checks make requests here, and only reads.
 
-pub mod payload;
+mod ownership;
+mod payload;
 mod proposal;
 pub mod protection;
 mod rules;
@@ -54,10 +55,14 @@ pub async fn plan(
     secrets::remember_all(resource.attributes, config);
     let mut diagnostics = Diagnostics::default();
     let mut planned = proposal::arguments(resource, prior, config);
-    diagnostics.extend(payload::plan(resource, &mut planned, prior).await);
+    diagnostics.extend(payload::plan(resource, reader.as_ref(), &mut planned, prior, config).await);
     proposal::consequences(resource, &mut planned, prior, &private);
     if !store_credentials && (prior.is_null() || planned != *prior) {
         forget_credentials(resource, &mut planned);
+    }
+
+    if !is_second_half(request) {
+        diagnostics.extend(ownership::warning(reader.as_ref(), &planned, prior).await);
     }
 
     let visible = with_write_only(resource, &planned, config);
@@ -86,6 +91,11 @@ pub async fn plan(
         diagnostics: planner.diagnostics,
         planned_state: planned,
     }
+}
+
+/// Whether this is the create that Terraform plans after it has decided on a replacement.
+pub fn is_second_half(request: &PlanRequest) -> bool {
+    request.prior_state.is_null() && !request.prior_private.is_empty()
 }
 
 /// Planned values with the write-only ones, which only the configuration holds.

@@ -106,7 +106,7 @@ pub async fn open(
     let whoami = stop
         .run_until_cancelled((WHOAMI.call)(&client, &Parameters::default(), &()))
         .await;
-    let account = match whoami.map(|whoami| whoami.and_then(account)) {
+    let account = match whoami.map(|whoami| whoami.map(account)) {
         Some(Ok(account)) => Ok(account),
         Some(Err(error)) => Err(refusal(&error, &credentials)),
         None => Err(crate::fault::Fault::Stopped.during("Can't check the API token")),
@@ -131,6 +131,11 @@ fn connect(
         profile: argument("profile"),
     };
     let credentials = credentials::resolve(&arguments, &surroundings.environment)?;
+    tracing::debug!(
+        "the token comes from {}, and the API URL is {}",
+        credentials.token_source,
+        credentials.api_url
+    );
     let (wire, budget): (Arc<dyn Wire>, _) = match &surroundings.wire {
         Some(wire) => (Arc::clone(wire), Budget::Alone),
         None => (
@@ -162,11 +167,15 @@ fn connect(
     ))
 }
 
-fn account(whoami: Whoami) -> Result<String, ApiError> {
+/// Without an account, only the guard against another account's token is off.
+fn account(whoami: Whoami) -> Option<String> {
     tracing::debug!("the token has the role {}", whoami.role.unwrap_or_default());
     let email = whoami.account.and_then(|account| account.email);
     let email = email.filter(|email| !email.is_empty());
-    email.ok_or_else(|| ApiError::malformed("names no account"))
+    if email.is_none() {
+        tracing::info!("the API names no account, so a token of another one will go unnoticed");
+    }
+    email
 }
 
 fn refusal(error: &ApiError, credentials: &Credentials) -> Diagnostic {
@@ -178,7 +187,7 @@ fn refusal(error: &ApiError, credentials: &Credentials) -> Diagnostic {
         )
     } else {
         Diagnostic::error(
-            "Can't reach the Cloider api",
+            "Can't reach the Cloider API",
             format!("{error}\nThe API URL is {}.", credentials.api_url),
         )
     }

@@ -167,7 +167,8 @@ impl Provider for Cloider {
         .await
         {
             Ok(Some(state)) => {
-                (private.account, private.refetch) = (Some(session.account.clone()), false);
+                private.account = session.account.clone().or(private.account);
+                private.refetch = false;
                 (response.state, response.private) = (state, private.encode());
             }
             Ok(None) => (response.state, response.private) = (Value::Null, Vec::new()),
@@ -175,6 +176,7 @@ impl Provider for Cloider {
                 .diagnostics
                 .push(fault.during(format!("Can't read {}", resource.mention(&response.state)))),
         }
+        response.diagnostics.extend(rate_limit_warning(&session));
         response
     }
 
@@ -187,7 +189,13 @@ impl Provider for Cloider {
         let reader = session
             .as_ref()
             .map(|session| Reader::new(session, resource));
-        planning::plan(resource, reader, store_credentials, &request).await
+        let mut response = planning::plan(resource, reader, store_credentials, &request).await;
+        // Terraform drops the warnings of the second half of a replacement.
+        if !planning::is_second_half(&request) {
+            let warning = session.as_deref().and_then(rate_limit_warning);
+            response.diagnostics.extend(warning);
+        }
+        response
     }
 
     async fn apply(&self, request: ApplyRequest) -> ApplyResponse {
@@ -208,7 +216,7 @@ impl Provider for Cloider {
             fault.during(format!("Can't import the {} {id:?}", resource.noun))
         }));
         let private = Private {
-            account: Some(session.account.clone()),
+            account: session.account.clone(),
             ..Private::default()
         };
         ImportResponse {
@@ -221,7 +229,8 @@ impl Provider for Cloider {
 
     async fn read_data_source(&self, request: ReadDataSourceRequest) -> ReadDataSourceResponse {
         let (session, view) = or_respond!(self.connect(Kind::DataSource, &request.type_name));
-        let (state, diagnostics) = query(&session, view, &request.config).await;
+        let (state, mut diagnostics) = query(&session, view, &request.config).await;
+        diagnostics.extend(rate_limit_warning(&session));
         ReadDataSourceResponse { state, diagnostics }
     }
 
@@ -275,6 +284,14 @@ impl Provider for Cloider {
     fn stop(&self) {
         lock(&self.stop).cancel();
     }
+}
+
+fn rate_limit_warning(session: &Session) -> Option<Diagnostic> {
+    let report = session.client.inner.take_spending_report()?;
+    Some(Diagnostic::warning(
+        "This run has waited for the API's rate limit",
+        report,
+    ))
 }
 
 async fn query(session: &Session, view: &View, config: &Value) -> (Value, Diagnostics) {

@@ -151,12 +151,10 @@ pub async fn by_names(
 }
 
 fn none(reader: &Reader<'_>, what: &str) -> Fault {
-    let (noun, account) = (reader.resource.noun, &reader.session.account);
+    let (noun, account) = (reader.resource.noun, reader.session.account_mention());
     Fault::error(
         format!("No such {noun}"),
-        format!(
-            "The account {account} has no {noun} with {what}. Check the spelling and the token."
-        ),
+        format!("{account} has no {noun} with {what}. Check the spelling and the token."),
     )
 }
 

@@ -4,6 +4,7 @@ pub mod details;
 pub mod find;
 pub mod identify;
 pub mod listing;
+pub mod payload;
 pub mod query;
 pub mod refresh;
 pub mod secrets;

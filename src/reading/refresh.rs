@@ -3,13 +3,13 @@
 use tfplugin::{Diagnostic, Diagnostics, Value};
 
 use super::secrets::{self, forget_credentials, withheld_warning};
-use super::{Reader, details, find, values_of};
+use super::{Reader, details, find, payload, values_of};
 use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
-use crate::values::{is_empty, response};
+use crate::values::{import_id, is_empty, response};
 
 /// The new state, or `None` if the object is gone.
 pub async fn refresh(
@@ -22,7 +22,9 @@ pub async fn refresh(
     secrets::remember_all(resource.attributes, prior);
     let Some(object) = find::stored(reader, prior, private).await? else {
         if private.account.is_none() {
-            warnings.push(unrecorded_account_warning(&reader.session.account));
+            warnings.push(unrecorded_account_warning(
+                &reader.session.account_mention(),
+            ));
         }
         return reader.session.may_trust_absence(private).map(|()| None);
     };
@@ -69,7 +71,11 @@ pub async fn refresh(
         values.set(name, prior.get(name).clone());
     }
     let mut state = response::settle(resource, &values, prior);
-    notice_drift(resource, &mut state, prior);
+    payload::notice_drift(reader, &mut state, prior).await?;
+    if resource.create.is_empty() {
+        let holdings = &reader.session.holdings;
+        holdings.note_in_state(resource, &import_id(resource, &state));
+    }
     warnings.extend(status_warning(resource, &state));
     let withheld = resource
         .attributes
@@ -77,17 +83,6 @@ pub async fn refresh(
         .filter(|one| one.is_credential() && wanted(one) && state.get(one.name).is_null());
     warnings.extend(withheld.filter_map(|attribute| withheld_warning(resource, attribute, &state)));
     Ok(Some(state))
-}
-
-/// The API shows no checksum, so a new size or time is the only sign of other content.
-fn notice_drift(resource: &Resource, state: &mut Value, prior: &Value) {
-    let Some(payload) = &resource.payload else {
-        return;
-    };
-    let has_moved = |name: &&str| !prior.get(name).is_null() && state.get(name) != prior.get(name);
-    if [payload.size, payload.modified].iter().any(has_moved) {
-        state.set(payload.digest, Value::Null);
-    }
 }
 
 /// An empty name in state would plan a replacement.
@@ -108,7 +103,7 @@ fn check_complete(resource: &Resource, values: &Value) -> Result<(), ApiError> {
 /// State from the official provider does not say whose it is.
 fn unrecorded_account_warning(account: &str) -> Diagnostic {
     let detail = format!(
-        "The account {account} lacks an object that is in state, and the state does not say which \
+        "{account} lacks an object that is in state, and the state does not say which \
          account it is from. If it is from another, do not apply: use that account's token."
     );
     Diagnostic::warning("A resource is gone, or in another account", detail)

@@ -1,11 +1,13 @@
 //! What all operations of one configured provider share.
 
+mod holdings;
 mod locks;
 mod shared_reads;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
+use holdings::Holdings;
 use jiff::Timestamp;
 pub use locks::Locks;
 pub use shared_reads::{Freshness, Reading, SharedReads};
@@ -33,10 +35,12 @@ pub enum Fate {
 pub struct Session {
     pub client: Client,
     /// The email address of the account's owner, which is all that identifies an account.
-    pub account: String,
+    /// `None` if the API does not tell.
+    pub account: Option<String>,
     pub preferences: Preferences,
     pub stop: CancellationToken,
     pub reads: SharedReads,
+    pub holdings: Holdings,
     /// One write at a time for each object.
     pub writes: Locks<()>,
     /// One create or delete at a time for each natural key, with the id of the last object made.
@@ -53,7 +57,7 @@ pub struct Session {
 impl Session {
     pub fn new(
         client: Client,
-        account: String,
+        account: Option<String>,
         preferences: Preferences,
         stop: CancellationToken,
     ) -> Self {
@@ -63,6 +67,7 @@ impl Session {
             preferences,
             stop,
             reads: SharedReads::default(),
+            holdings: Holdings::default(),
             writes: Locks::default(),
             natural_keys: Locks::default(),
             accounted: Mutex::default(),
@@ -74,6 +79,14 @@ impl Session {
 
     pub fn now(&self) -> Timestamp {
         self.client.inner.server_now()
+    }
+
+    /// The account, for the start of a sentence.
+    pub fn account_mention(&self) -> String {
+        match &self.account {
+            Some(email) => format!("The account {email}"),
+            None => "The token's account".to_owned(),
+        }
     }
 
     pub fn claim(&self, resource: &Resource, id: &str) {
@@ -110,17 +123,13 @@ impl Session {
 
     /// To another account's token everything looks deleted, so "gone" then proves nothing.
     pub fn may_trust_absence(&self, private: &Private) -> Result<(), Fault> {
-        let Some(owner) = private
-            .account
-            .as_ref()
-            .filter(|owner| **owner != self.account)
-        else {
+        let accounts = private.account.as_ref().zip(self.account.as_ref());
+        let Some((owner, own)) = accounts.filter(|(owner, own)| owner != own) else {
             return Ok(());
         };
         let detail = format!(
-            "This resource is in the account {owner}, but the token is for {}, which cannot see it. \
-             The state is unchanged. Use a token of {owner}, or forget the resource with `terraform state rm`.",
-            self.account,
+            "This resource is in the account {owner}, but the token is for {own}, which cannot see it. \
+             The state is unchanged. Use a token of {owner}, or forget the resource with `terraform state rm`."
         );
         Err(Fault::error("The API token is for another account", detail))
     }

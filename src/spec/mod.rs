@@ -172,14 +172,26 @@ impl Resource {
         Duration::from_mins(stated.map_or(DEFAULT_TIMEOUT_MINUTES, |(_, minutes)| *minutes))
     }
 
-    /// The object as messages name it, such as `the cluster staging`.
+    /// The object as messages name it, such as `the cluster staging` or `the target /api of
+    /// example.com`. An action is named by what it works on.
     pub fn mention(&self, values: &Value) -> String {
-        match self
-            .known_name(values)
-            .or(values.get(ID).as_str().map(str::to_owned))
-        {
-            Some(name) => format!("the {} {name}", self.noun),
-            None => format!("the {}", self.noun),
+        let known = |name: &str| values.get(name).as_str().filter(|text| !text.is_empty());
+        let names = self.known_as.first().into_iter().copied().flatten();
+        let mut words: Vec<_> = names.filter_map(|name| known(name)).collect();
+        if words.is_empty() && !self.is_setting() {
+            words.extend(known(ID));
+        }
+        let own = [&["the", self.noun], &words[..]].concat().join(" ");
+        let parent = self.parent.as_ref();
+        match parent.and_then(|parent| Some((parent.resource, known(parent.attribute)?))) {
+            None => own,
+            Some((parent, _)) if !self.run.is_empty() && !words.is_empty() => {
+                parent.mention(values)
+            }
+            Some((parent, id)) if !self.run.is_empty() => format!("the {} {id}", parent.noun),
+            // An id that is a name speaks for itself.
+            Some((parent, name)) if parent.id_from.is_some() => format!("{own} of {name}"),
+            Some((parent, id)) => format!("{own} of the {} {id}", parent.noun),
         }
     }
 
@@ -249,6 +261,7 @@ pub struct Payload {
     pub size: &'static str,
     pub digest: &'static str,
     pub modified: &'static str,
+    pub trigger: Option<&'static str>,
 }
 
 pub struct Platform {

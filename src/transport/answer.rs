@@ -14,7 +14,7 @@ const LARGEST_ANSWER: usize = 64 << 20;
 /// Twice the time after which the gateway answers for a silent API.
 const SILENCE_LIMIT: Duration = Duration::from_secs(20);
 /// Longer, because giving up on a write leaves its outcome unclear.
-const WRITE_SILENCE_LIMIT: Duration = Duration::from_secs(60);
+pub(super) const WRITE_SILENCE_LIMIT: Duration = Duration::from_secs(60);
 pub(super) const ATTEMPT_LIMIT: Duration = Duration::from_secs(120);
 
 pub(super) struct Answer {

@@ -8,6 +8,7 @@ mod ledger;
 mod limits;
 mod pacer;
 mod scope;
+mod spending;
 mod upload;
 mod wire;
 
@@ -81,6 +82,15 @@ impl Transport {
             Ok(answer) => answer.into_response(),
             Err(failure) => failure.into_response(),
         }
+    }
+
+    pub fn note_request(&self, operation: &'static str) {
+        self.inner.pacer.note_request(operation);
+    }
+
+    /// The time lost to the rate limit and what spent the requests: once, and only after a long wait.
+    pub fn take_spending_report(&self) -> Option<String> {
+        self.inner.pacer.take_spending_report()
     }
 
     /// The latest `Date` header plus the time since; before any, this machine's time.

@@ -8,6 +8,7 @@ use tokio::time::{Instant, sleep};
 
 use super::budget::BudgetFile;
 use super::ledger::{Ledger, MINUTE};
+use super::spending::Spending;
 use super::{Budget, Failure, FailureKind, Limits, lock};
 
 /// How long refusals may last, with no request getting through, before requests fail.
@@ -23,6 +24,7 @@ pub(super) struct Pacer {
     queue: tokio::sync::Mutex<()>,
     state: Mutex<State>,
     shared: Option<BudgetFile>,
+    spending: Mutex<Spending>,
 }
 
 struct State {
@@ -70,6 +72,7 @@ impl Pacer {
                 logged_at: None,
             }),
             shared: BudgetFile::new(budget, limits),
+            spending: Mutex::default(),
         }
     }
 
@@ -84,9 +87,20 @@ impl Pacer {
                 Err(wait) => {
                     self.log_wait(wait);
                     sleep(wait).await;
+                    lock(&self.spending).note_wait(wait);
                 }
             }
         }
+    }
+
+    pub fn note_request(&self, operation: &'static str) {
+        lock(&self.spending).note_request(operation);
+    }
+
+    /// A provider is not told when a plan ends, so the report comes once no request is waiting.
+    pub fn take_spending_report(&self) -> Option<String> {
+        let _idle = self.queue.try_lock().ok()?;
+        lock(&self.spending).take_report(self.limits)
     }
 
     pub async fn settle(&self, permit: Permit, outcome: Outcome) {

@@ -1,15 +1,24 @@
+//! Puts bytes in storage, which is no part of the API.
+
+use std::sync::Arc;
+
+use futures::{StreamExt, TryStreamExt, stream};
 use http::{HeaderValue, Method, header};
-use reqwest::{Body, Request};
+use reqwest::{Body, Request, Response};
+use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
 use url::Url;
 
-use super::answer::{ATTEMPT_LIMIT, Answer};
-use super::{Failure, FailureKind, Transport};
+use super::answer::{ATTEMPT_LIMIT, Answer, WRITE_SILENCE_LIMIT};
+use super::{Failure, FailureKind, Transport, WireError};
 use crate::credentials::address;
+
+/// Small enough that a slow line still takes one well within the silence limit.
+const PIECE: usize = 64 * 1024;
 
 impl Transport {
     /// Puts `size` bytes at a presigned URL: one attempt, unpaced, without the token.
-    /// The caller limits the time.
+    /// It may take as long as bytes keep moving, so the caller limits the time.
     pub async fn upload(
         &self,
         url: &str,
@@ -32,15 +41,16 @@ impl Transport {
             (header::CONTENT_LENGTH, size.into()),
             (header::USER_AGENT, self.inner.user_agent.clone()),
         ]);
-        *request.body_mut() = Some(body);
+        let progress = Arc::new(Notify::new());
+        *request.body_mut() = Some(watched(body, Arc::clone(&progress)));
 
         let started = Instant::now();
-        let response = self
-            .inner
-            .wire
-            .send(request)
-            .await
-            .map_err(|error| error.into_failure(&url))?;
+        let sent = tokio::select! {
+            biased;
+            sent = self.inner.wire.send(request) => sent,
+            silence = until_silent(&progress) => Err(silence),
+        };
+        let response = sent.map_err(|error| error.into_failure(&url))?;
         let status = response.status();
         tracing::debug!(
             "PUT {}: {} in {:.0?}",
@@ -67,6 +77,25 @@ impl Transport {
         );
         Err(Failure::new(kind, message))
     }
+}
+
+/// Tells `progress` each time that the connection takes a piece.
+fn watched(body: Body, progress: Arc<Notify>) -> Body {
+    let chunks = Response::from(http::Response::new(body)).bytes_stream();
+    let pieces = chunks.map_ok(|chunk| {
+        let starts = (0..chunk.len()).step_by(PIECE);
+        let piece = move |start: usize| chunk.slice(start..chunk.len().min(start + PIECE));
+        stream::iter(starts.map(piece).map(Ok::<_, reqwest::Error>))
+    });
+    Body::wrap_stream(pieces.try_flatten().inspect(move |_| progress.notify_one()))
+}
+
+async fn until_silent(progress: &Notify) -> WireError {
+    while (timeout(WRITE_SILENCE_LIMIT, progress.notified()).await).is_ok() {}
+    WireError::Broke(format!(
+        "the server took and sent nothing for {} seconds",
+        WRITE_SILENCE_LIMIT.as_secs()
+    ))
 }
 
 /// The code of an S3 error. The rest of such a body repeats the URL's signature.

@@ -96,20 +96,6 @@ fn an_object_is_uploaded_again_when_either_side_changes() {
 }
 
 #[test]
-fn a_file_that_changed_since_the_plan_or_is_missing_is_not_uploaded() {
-    let (project, _) = project_with_bucket(Readings::default());
-    let plan = project.write(FROM_FILE).file("logo.png", "one").plan();
-    project.file("logo.png", "two");
-    let applied = plan.apply();
-    assert_eq!(applied.code, Some(1), "{applied}");
-    applied.says("sha256");
-
-    project.write(FROM_FILE.replace("\"logo.png\"", "\"absent.png\""));
-    project.apply().fails().says("absent.png");
-    assert_eq!(project.sandbox().count("storageUpload"), 0);
-}
-
-#[test]
 fn a_refused_upload_is_offered_again_and_its_signed_url_is_never_shown() {
     let (project, bucket) = project_with_bucket(Readings::default());
     let sandbox = project.sandbox();

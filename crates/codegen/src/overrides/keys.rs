@@ -76,7 +76,7 @@ pub struct Override {
     /// Example: `kinds: { each: { App: { needs: [app_id] }, Bucket: { needs: [bucket_id] } } }`
     pub kinds: Option<Kinds>,
     /// The attributes that describe the bytes which a step uploads.
-    /// Example: `payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified }`
+    /// Example: `payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified, trigger: source_hash }`
     pub payload: Option<Payload>,
     /// Objects that Cloider makes for itself. Listings leave them out.
     /// Example: `platform: { owns: { is_true: [apps] } }`
@@ -343,15 +343,18 @@ pub struct Payload {
     /// Their media type.
     /// Example: `media_type: content_type`
     pub media_type: String,
-    /// Their length, which the plan fills in.
+    /// Their length, which the plan fills in for text and the apply for a file.
     /// Example: `size: size`
     pub size: String,
-    /// Their SHA-256, which the plan fills in and a change elsewhere clears.
+    /// Their SHA-256, which is filled in as the length is, and which a change elsewhere clears.
     /// Example: `digest: sha256`
     pub digest: String,
     /// When they were last written.
     /// Example: `modified: last_modified`
     pub modified: String,
+    /// An argument that, where it is set, tells in the file's place when the file has changed.
+    /// Example: `trigger: source_hash`
+    pub trigger: Option<String>,
 }
 
 /// The value of `platform`.
