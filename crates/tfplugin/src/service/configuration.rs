@@ -71,6 +71,8 @@ impl Service {
         config: Value,
         report: &mut Diagnostics,
     ) -> Handled<V> {
+        let layout = self.layout(kind, &type_name)?;
+        report.extend(refuse_read_only(&layout, &config));
         let request = ValidateRequest {
             kind,
             type_name,
@@ -101,6 +103,23 @@ impl Service {
         self.stop();
         Ok(wire::StopReply::default())
     }
+}
+
+/// Terraform passes such a value on, and would then take it for the provider's own.
+fn refuse_read_only(layout: &Layout, config: &Value) -> Diagnostics {
+    let is_set = |a: &Attribute, v: &Value| !a.required && !a.optional && !v.is_null();
+    let paths = layout.block.body().find(config, &Path::default(), is_set);
+    let is_outermost = |path: &&Path| {
+        let mut others = paths.iter().filter(|other| other != path);
+        !others.any(|other| path.0.starts_with(&other.0))
+    };
+    let refuse = |path: &Path| {
+        let detail = format!(
+            "`{path}` is read-only: the provider sets it. Remove it from the configuration."
+        );
+        Diagnostic::error("Invalid Configuration for Read-Only Attribute", detail).at(path.clone())
+    };
+    paths.iter().filter(is_outermost).map(refuse).collect()
 }
 
 fn refuse_write_only(

@@ -151,6 +151,50 @@ async fn write_only_arguments_need_a_capable_client() {
 }
 
 #[tokio::test]
+async fn no_kind_of_block_takes_a_read_only_attribute() {
+    let (service, _) = service();
+    let cases: [(_, &[&str]); 4] = [
+        (
+            json!({"size": 1, "members": "?", "rule": [{"name": "a"}]}),
+            &[],
+        ),
+        (json!({"id": "7"}), &["id"]),
+        (json!({"id": "?"}), &["id"]),
+        (
+            json!({"members": [{"id": "7"}], "rule": [{}, {"id": ""}]}),
+            &["members.id", "rule[1].id"],
+        ),
+    ];
+    for (config, paths) in cases {
+        macro_rules! validated {
+            ($method:ident, $message:ident) => {
+                call!(
+                    service,
+                    $method,
+                    $message {
+                        config: encoded(config.clone())
+                    }
+                )
+                .diagnostics
+            };
+        }
+        for found in [
+            validated!(validate_resource_config, ResourceConfig),
+            validated!(validate_data_resource_config, TypedConfig),
+            validated!(validate_ephemeral_resource_config, TypedConfig),
+            validated!(validate_list_resource_config, TypedConfig),
+            validated!(validate_action_config, TypedConfig),
+        ] {
+            let refused = found.iter().map(|one| {
+                assert_eq!(one.severity(), wire::Severity::Error);
+                one.detail.split('`').nth(1).unwrap()
+            });
+            assert_eq!(refused.collect::<Vec<_>>(), paths, "{config}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn older_state_gains_and_loses_attributes() {
     let reply = upgrade(0, r#"{"id": 7, "retired": {"a": [1]}}"#).await;
     let expected = json!({

@@ -1,1 +1,3 @@
 //! Mistakes that are caught before anything is sent.
+
+mod read_only;
