@@ -45,14 +45,17 @@ pub fn signatures() -> Vec<Function> {
 pub fn call(request: &CallFunctionRequest) -> Result<Value, FunctionError> {
     let arguments: Vec<_> = request.arguments.iter().map(text).collect();
     match (request.name.as_str(), &arguments[..]) {
-        ("parse_kubeconfig", [file]) => Some(cluster::split(file))
-            .filter(|parts| !parts.get("host").is_null())
-            .ok_or_else(|| {
-                FunctionError::new(
-                    "This is not a kubeconfig: it must be YAML with a cluster that has a `server`.",
-                )
-                .at(0)
-            }),
+        ("parse_kubeconfig", [file]) => {
+            let split = cluster::split(file);
+            match split.faults.first() {
+                None => Ok(split.parts),
+                Some(cause) => {
+                    // Terraform ends the sentence itself.
+                    let cause = cause.trim_end_matches('.');
+                    Err(FunctionError::new(format!("This kubeconfig can't be used. {cause}")).at(0))
+                }
+            }
+        }
         ("docker_config", [host, _, _]) if host.is_empty() => {
             Err(FunctionError::new("The host must not be empty.").at(0))
         }

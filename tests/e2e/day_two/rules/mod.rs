@@ -1,3 +1,4 @@
 //! Mistakes that are caught before anything is sent.
 
+mod kubeconfig;
 mod read_only;
