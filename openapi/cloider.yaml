@@ -6,6 +6,8 @@ info:
     The Cloider REST API, as its public reference describes it. It has not been checked against the live service.
 
     An omitted request field is read as its zero value unless it has a default or says otherwise. Slow changes answer 200 at once and finish in the background. There are no idempotency keys, so a repeated create can make a second object. A client may send 10 requests a second and 100 a minute.
+
+    Beside each `pattern`, `x-must` says the same in words that follow "It must".
 servers:
   - url: https://cloider.com/api
 security:
@@ -1376,6 +1378,7 @@ paths:
             type: string
             maxLength: 128
             pattern: ^[a-z0-9._/-]*$
+            x-must: have only lower case letters, digits, dots, underscores, slashes and hyphens
         - name: page
           in: query
           required: false
@@ -3234,6 +3237,7 @@ components:
           type: string
           minLength: 2
           pattern: ^[a-z][a-z0-9-]*[a-z0-9]$
+          x-must: have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen
         cluster_version:
           description: Kubernetes minor version, such as `1.34`.
           type: string
@@ -3409,6 +3413,7 @@ components:
           minLength: 2
           maxLength: 64
           pattern: ^[a-z][a-z0-9-]*[a-z0-9]$
+          x-must: have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen
           not:
             enum:
               - mysql
@@ -3427,6 +3432,7 @@ components:
           minLength: 2
           maxLength: 64
           pattern: ^[a-z][a-z0-9_]*[a-z0-9]$
+          x-must: have only lower case letters, digits and underscores, start with a letter and not end with an underscore
           not:
             enum: [root, mysql, postgres, admin]
         service:
@@ -3491,6 +3497,7 @@ components:
           minLength: 2
           maxLength: 64
           pattern: ^[a-z][a-z0-9-]*[a-z0-9]$
+          x-must: have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen
 
     RecoveryWindow:
       description: The span of time that a database can be restored to.
@@ -3677,8 +3684,10 @@ components:
           minLength: 3
           maxLength: 63
           pattern: ^[a-z0-9][a-z0-9-]*[a-z0-9]$
+          x-must: have only lower case letters, digits and hyphens, with no hyphen at either end
           not:
             pattern: ^(xn--|sthree-|amzn-s3-demo-)|(-s3alias|--ol-s3|--x-s3|--table-s3)$|^filemeta$
+            x-must: not be `filemeta`, start with `xn--`, `sthree-` or `amzn-s3-demo-`, or end with `-s3alias`, `--ol-s3`, `--x-s3` or `--table-s3`
         region:
           description: Region that stores the objects.
           type: string
@@ -3733,6 +3742,7 @@ components:
           type: string
           maxLength: 255
           pattern: ^[^/]*$
+          x-must: be a file name without a slash
           default: index.html
         error_document:
           description: Key of the object served for a missing page, such as `404.html`. Without one, a built-in page is served.
@@ -3740,6 +3750,7 @@ components:
           maxLength: 1024
           not:
             pattern: ^/|(^|/)\.\.?(/|$)
+            x-must: not start with a slash, or have `.` or `..` as a part
 
     BucketPolicy:
       description: The policy of a bucket.
@@ -3792,11 +3803,13 @@ components:
           minLength: 1
           maxLength: 255
           pattern: ^[A-Za-z0-9._-]+$
+          x-must: have only letters, digits, dots, underscores and hyphens
         prefix:
           description: Key prefix that the rule covers, without a leading slash. Empty for the whole bucket.
           type: string
           maxLength: 1024
           pattern: ^([^/\x00-\x1f\x7f][^\x00-\x1f\x7f]*)?$
+          x-must: not start with a slash, or have a control character
         enabled:
           description: Whether the rule is in force.
           type: boolean
@@ -3863,6 +3876,7 @@ components:
           items:
             type: string
             pattern: ^(\*|[a-z][a-z0-9+.-]*://[^A-Z/?#\s]+)$
+            x-must: be `*`, or a scheme and a host in lower case with no path or final slash, such as `https://app.example.com`
           minItems: 1
         allowed_methods:
           description: HTTP methods to allow.
@@ -3877,12 +3891,14 @@ components:
           items:
             type: string
             pattern: ^(\*|[A-Za-z0-9!#$%&'+.^_`|~-]+\*?)$
+            x-must: be `*` or a header name, which has no spaces and may end in `*`
         expose_headers:
           description: Response headers that scripts may read.
           type: array
           items:
             type: string
             pattern: ^(\*|[A-Za-z0-9!#$%&'+.^_`|~-]+)$
+            x-must: be `*` or a header name, which has no spaces
         max_age_seconds:
           description: Seconds for which a browser may cache the preflight answer. 0 leaves it to the browser.
           type: integer
@@ -3978,6 +3994,7 @@ components:
           minLength: 1
           maxLength: 1024
           pattern: ^[^/]+(/[^/]+)*$
+          x-must: have no slash at either end, and no two in a row
         size:
           description: Exact size of the object in bytes.
           type: integer
@@ -4017,6 +4034,7 @@ components:
           items:
             type: string
             pattern: /$
+            x-must: end with a slash
           maxItems: 1000
 
     DeletedObjects:
@@ -4228,8 +4246,10 @@ components:
           minLength: 3
           maxLength: 63
           pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+          x-must: have only lower case letters, digits and single hyphens, with no hyphen at either end
           not:
             pattern: ^library$|^cloider|^[0-9-]+$
+            x-must: have a letter, and neither be `library` nor start with `cloider`
         public:
           description: Whether anyone can pull images without logging in.
           type: boolean
@@ -4839,11 +4859,12 @@ components:
       required: [domain_name, domain_type]
       properties:
         domain_name:
-          description: 'Full name in lower case, without a trailing dot: a free subdomain such as `shop.cloider.app`, or a domain that you own.'
+          description: 'Full name in lower case, without a trailing dot: a free subdomain such as `shop.cloider.app`, or a domain that you own. The API takes an international name as Punycode.'
           type: string
           minLength: 3
           maxLength: 253
           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+          x-must: have only lower case letters, digits, dots and hyphens, with a letter or a digit at each end
         domain_type:
           description: Whether it is a free subdomain or a custom domain.
           type: string
@@ -4885,8 +4906,11 @@ components:
           type: integer
           format: int64
         internal:
-          description: Whether Cloider manages the record for a target.
+          description: Whether Cloider manages the record for a target, and lists it only on request.
           type: boolean
+        target_id:
+          description: ID of the load balancer target that manages the record, which can then be neither changed nor deleted. Empty for any other record.
+          type: string
         created_at:
           description: When the record was created.
           type: string
@@ -4915,7 +4939,7 @@ components:
           description: Name relative to the domain, such as `www` or `*`. Empty for the apex.
           type: string
         record_value:
-          description: Values of the record, one to a line.
+          description: Values of the record, one to a line. Quotes around a TXT value become part of it.
           type: string
           minLength: 1
         ttl:
@@ -4938,7 +4962,7 @@ components:
           description: Name relative to the domain, such as `www` or `*`. Empty for the apex.
           type: string
         record_value:
-          description: Values of the record, one to a line.
+          description: Values of the record, one to a line. Quotes around a TXT value become part of it.
           type: string
           minLength: 1
         ttl:
@@ -5035,11 +5059,13 @@ components:
           description: Path prefix to route, unique on the domain. The longest match wins. Buckets and load balancers take only `/`.
           type: string
           pattern: ^/[A-Za-z0-9/_.-]*$
+          x-must: start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens
           default: /
         target_path:
           description: Path that replaces the prefix at the destination. By default the path is passed on unchanged.
           type: string
           pattern: ^/[A-Za-z0-9/_.-]*$
+          x-must: start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens
         app_id:
           description: ID of the app that gets the requests.
           type: string
@@ -5050,7 +5076,7 @@ components:
           description: ID of the cluster that runs the Service.
           type: string
         cluster_name:
-          description: Name of the cluster that runs the Service.
+          description: Name of the cluster that runs the Service. A `Cluster` target stores it as it is sent.
           type: string
         namespace:
           description: Namespace of the Kubernetes Service.
@@ -5087,11 +5113,13 @@ components:
           description: Path prefix to route, unique on the domain. The longest match wins. Buckets and load balancers take only `/`.
           type: string
           pattern: ^/[A-Za-z0-9/_.-]*$
+          x-must: start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens
           default: /
         target_path:
           description: Path that replaces the prefix at the destination. By default the path is passed on unchanged.
           type: string
           pattern: ^/[A-Za-z0-9/_.-]*$
+          x-must: start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens
         app_id:
           description: ID of the app that gets the requests.
           type: string
@@ -5102,7 +5130,7 @@ components:
           description: ID of the cluster that runs the Service.
           type: string
         cluster_name:
-          description: Name of the cluster that runs the Service.
+          description: Name of the cluster that runs the Service. A `Cluster` target stores it as it is sent.
           type: string
         namespace:
           description: Namespace of the Kubernetes Service.
@@ -5369,6 +5397,7 @@ components:
           minLength: 1
           maxLength: 128
           pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+          x-must: have only letters, digits and underscores, and not start with a digit
         value:
           description: Value of the variable, at most 16 KB. Null in a list for a secret; null in a request keeps the stored value.
           type: string
@@ -5396,6 +5425,7 @@ components:
           minLength: 2
           maxLength: 64
           pattern: ^[a-z][a-z0-9-]*[a-z0-9]$
+          x-must: have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen
         source_token:
           description: Token of the staged source.
           type: string
@@ -5414,6 +5444,7 @@ components:
           type: string
           maxLength: 1000
           pattern: ^[^\r\n]*$
+          x-must: be one line
         subdomain:
           description: Free subdomain to claim and point at the app, in full, such as `shop.cloider.app`.
           type: string
@@ -5745,6 +5776,7 @@ components:
           type: string
           maxLength: 1000
           pattern: ^[^\r\n]*$
+          x-must: be one line
         schedule:
           description: Cron schedule in UTC, of five fields or such as `@daily`. Only for an app that was created as a cron job.
           type: string
@@ -5793,6 +5825,7 @@ components:
           type: string
           maxLength: 200
           pattern: ^(/\S*)?$
+          x-must: start with a slash and have no spaces
         health_check_interval:
           description: Seconds between health checks.
           type: integer

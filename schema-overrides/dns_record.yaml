@@ -11,7 +11,7 @@ update: updateDnsRecord
 delete: deleteDnsRecord
 send: { internal: null }
 platform: { owns: { default_apex: { record_type: type } } }
-ignore: [internal]
+ignore: [internal, target_id]
 checks:
   - relative_name
   - valid_dns_values: { record_type: type }

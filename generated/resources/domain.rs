@@ -14,7 +14,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "name",
-            description: "Full name in lower case, without a trailing dot: a free subdomain such as `shop.cloider.app`, or a domain that you own. A change replaces the resource.",
+            description: "Full name in lower case, without a trailing dot: a free subdomain such as `shop.cloider.app`, or a domain that you own. The API takes an international name as Punycode. A change replaces the resource.",
             summary: Some("Name of the domain."),
             ty: Type::String,
             mode: Mode::Required,

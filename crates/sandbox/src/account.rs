@@ -9,7 +9,7 @@ use crate::api::apps::{App, staging::Staged};
 use crate::api::buckets::{Bucket, keys::BucketKey};
 use crate::api::clusters::Cluster;
 use crate::api::databases::Database;
-use crate::api::domains::{Domain, targets::Target};
+use crate::api::domains::{Domain, proof::OutsideDns, targets::Target};
 use crate::api::registry::{Project, tokens::RegistryToken};
 use crate::ids::fingerprint;
 use crate::status::{Resource, Status, find_mut};
@@ -29,6 +29,9 @@ pub struct Account {
     pub projects: Vec<Project>,
     pub registry_tokens: Vec<RegistryToken>,
     pub domains: BTreeMap<String, Domain>,
+    /// By domain, whether or not the account has added it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub outside_dns: BTreeMap<String, OutsideDns>,
     pub targets: Vec<Target>,
     pub apps: Vec<App>,
     /// By token.

@@ -81,6 +81,8 @@ pub struct Readings {
     pub reverse_order: bool,
     /// A second DNS record of one type and name overwrites the first.
     pub duplicate_dns_overwrites: bool,
+    /// International domain names come back in Unicode rather than Punycode.
+    pub unicode_domains: bool,
     /// Text bodies end in a newline.
     pub text_newline: bool,
     /// Clusters, databases and apps refuse writes while in a transitional status.
@@ -89,7 +91,7 @@ pub struct Readings {
 
 type TurnOn = fn(&mut Readings);
 
-const READINGS: [(&str, TurnOn); 13] = [
+const READINGS: [(&str, TurnOn); 14] = [
     ("respell-dns", |r| r.respell_dns = true),
     ("null-lists", |r| r.null_lists = true),
     ("kubeconfig-404", |r| r.kubeconfig_404 = true),
@@ -107,6 +109,7 @@ const READINGS: [(&str, TurnOn); 13] = [
     }),
     ("text-newline", |r| r.text_newline = true),
     ("refuse-in-transition", |r| r.refuse_in_transition = true),
+    ("unicode-domains", |r| r.unicode_domains = true),
 ];
 
 impl Readings {

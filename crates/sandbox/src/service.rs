@@ -188,6 +188,14 @@ impl Service {
         if readings.text_newline && reply.content_type == TEXT {
             reply.body = [&reply.body[..], b"\n"].concat().into();
         }
+        if readings.unicode_domains
+            && reply.content_type == JSON
+            && str::from_utf8(&reply.body).is_ok_and(|body| body.contains("xn--"))
+            && let Ok(mut body) = serde_json::from_slice(&reply.body)
+        {
+            decode_domain_names(&mut body);
+            reply.body = body.to_string().into();
+        }
         if readings.null_lists
             && reply.content_type == JSON
             && str::from_utf8(&reply.body).is_ok_and(|body| body.contains("[]"))
@@ -204,6 +212,17 @@ fn nullify_empty_lists(value: &mut Value) {
         Value::Array(items) if items.is_empty() => *value = Value::Null,
         Value::Array(items) => items.iter_mut().for_each(nullify_empty_lists),
         Value::Object(fields) => fields.values_mut().for_each(nullify_empty_lists),
+        _ => {}
+    }
+}
+
+fn decode_domain_names(value: &mut Value) {
+    if let Some(Value::String(name)) = value.get_mut("domain_name") {
+        *name = idna::domain_to_unicode(name).0;
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(decode_domain_names),
+        Value::Object(fields) => fields.values_mut().for_each(decode_domain_names),
         _ => {}
     }
 }

@@ -16,7 +16,7 @@ pub type Handler = fn(&mut Call) -> Outcome;
 pub struct Call<'a> {
     pub account: &'a mut Account,
     /// The account that competes for globally unique names.
-    pub other: &'a Account,
+    pub other: &'a mut Account,
     pub lagging: Option<&'a Account>,
     pub ids: &'a mut Ids,
     pub config: &'a Config,

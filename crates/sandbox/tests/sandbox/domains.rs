@@ -114,6 +114,19 @@ pub fn targets_tour(client: &Client) {
         )
         .unwrap();
     assert_eq!(values(client), json!(["192.0.2.9"]));
+    let listed = &client.get(RECORDS)[0];
+    assert_eq!(listed["target_id"], id);
+    assert_eq!(listed["internal"], false);
+    let managed = format!("/dns-records/{}", listed["id"]);
+    assert_eq!(client.get(&managed), *listed);
+    let refusal = "managed by the domain's LoadBalancer target";
+    client.refused(
+        &format!("PUT {managed}"),
+        record("A", "x", "192.0.2.1"),
+        400,
+        refusal,
+    );
+    client.refused(&format!("DELETE {managed}"), NONE, 400, refusal);
     client.refused(
         ADD_RECORD,
         record("A", "", "192.0.2.1"),
@@ -185,7 +198,10 @@ fn bad_records_are_refused() {
     let client = with_domain(Client::new());
     client.ok(ADD_RECORD, record("CNAME", "www", "example.com"));
     client.ok(ADD_RECORD, record("A", "api", "192.0.2.1"));
+    client.ok(ADD_RECORD, record("MX", "", "10 a.example.com"));
     for (kind, name, value, message) in [
+        ("MX", "", "10 b.example.com", "priority 10 already exists"),
+        ("MX", "", "20 b.example.com", "MX record already exists"),
         ("A", "x", "10.0.0.1", "Private IP address detected"),
         ("A", "x", "192.0.2.1\n192.0.2.1", "Duplicate value found"),
         ("A", "api", "192.0.2.2", "A record already exists for 'api'"),
@@ -272,4 +288,42 @@ fn an_unverified_domain_is_dropped_after_a_week() {
     client.refused(VERIFY, NONE, 400, "No TXT record");
     client.sandbox.advance(Duration::from_secs(7 * 86400));
     assert_eq!(client.get("/domains"), json!([]));
+}
+
+#[test]
+fn a_published_record_verifies_on_arrival_and_drops_an_unverified_claim() {
+    let client = Client::new();
+    let stranger = with_domain(client.stranger());
+    client.refused(
+        "POST /domains",
+        custom("example.com"),
+        400,
+        "hasn't verified it",
+    );
+    client.sandbox.publish_verification_record("example.com");
+    let added = client.ok("POST /domains", custom("example.com"));
+    assert_eq!(
+        (&added["verified"], &added["verification"]),
+        (&json!(true), &NONE)
+    );
+    assert_eq!(stranger.get("/domains"), json!([]));
+}
+
+#[test]
+fn a_delegated_domain_is_verified_only_once_its_record_is_served_elsewhere() {
+    let client = with_domain(Client::new());
+    client.sandbox.delegate_domain("example.com");
+    client.refused(VERIFY, NONE, 400, "already uses Cloider's nameservers");
+    client
+        .sandbox
+        .configure(|config| config.verification = Verification::Never);
+    client.sandbox.publish_verification_record("example.com");
+    assert_eq!(client.ok(VERIFY, NONE)["verified"], true);
+}
+
+#[test]
+fn an_international_name_can_come_back_in_unicode() {
+    let client = Client::reading("unicode-domains");
+    client.ok("POST /domains", custom("xn--bcher-kva.example"));
+    assert_eq!(client.get("/domains")[0]["domain_name"], "bücher.example");
 }

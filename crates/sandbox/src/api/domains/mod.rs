@@ -1,6 +1,7 @@
 //! Free subdomains and custom domains.
 
 mod names;
+pub mod proof;
 pub mod records;
 pub mod targets;
 mod values;
@@ -11,6 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::proof::OutsideDns;
 use super::Call;
 use crate::Verification;
 use crate::account::Account;
@@ -90,6 +92,10 @@ impl Account {
         });
     }
 
+    fn has_published_proof(&self, name: &str) -> bool {
+        self.outside_dns.get(name) == Some(&OutsideDns::Proves)
+    }
+
     fn parents<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Shown> {
         self.domains
             .values()
@@ -118,8 +124,9 @@ impl Call<'_> {
 
     pub fn add_domain(&mut self, name: &str, kind: Kind) {
         let nested = self.account.parents(name).next().is_some();
-        let verified =
-            kind == Kind::Subdomain || self.account.parents(name).any(|parent| parent.verified);
+        let verified = kind == Kind::Subdomain
+            || self.account.has_published_proof(name)
+            || self.account.parents(name).any(|parent| parent.verified);
         let shown = Shown {
             domain_name: name.to_owned(),
             domain_type: kind,
@@ -197,6 +204,7 @@ pub fn create(call: &mut Call) -> Outcome {
     problems.finish()?;
     if call.account.domain(&name).is_none() {
         check_unclaimed(call, &name, kind)?;
+        call.other.remove_domain(&name);
         call.add_domain(&name, kind);
         call.created = Some(name.clone());
     }
@@ -204,7 +212,9 @@ pub fn create(call: &mut Call) -> Outcome {
 }
 
 fn check_unclaimed(call: &Call, name: &str, kind: Kind) -> Outcome<()> {
-    let Some(claim) = call.other.domain(name) else {
+    let is_proven = call.account.has_published_proof(name);
+    let stands = |claim: &&Domain| claim.shown.verified || !is_proven;
+    let Some(claim) = call.other.domain(name).filter(stands) else {
         return check_relatives(call, name);
     };
     let (record, value) = call.proof(name);
@@ -246,10 +256,20 @@ fn check_relatives(call: &Call, name: &str) -> Outcome<()> {
 pub fn verify(call: &mut Call) -> Outcome {
     let name = call.id();
     let (relatives, (record, value)) = (check_relatives(call, name), call.proof(name));
+    let outside = call.account.outside_dns.get(name).copied();
     let domain = call.account.domains.get_mut(name).ok_or_else(not_found)?;
     if !domain.shown.verified {
         relatives?;
+        refuse_if(
+            outside == Some(OutsideDns::Delegated),
+            format!(
+                "{name} already uses Cloider's nameservers, which answer for it only once it's verified. Add the \
+                 TXT record where its DNS was hosted before and point the nameservers back there until it's \
+                 verified, or contact support."
+            ),
+        )?;
         domain.shown.verified = match call.config.verification {
+            _ if outside == Some(OutsideDns::Proves) => true,
             Verification::AtOnce => true,
             Verification::AfterAttempts(attempts) => domain.refused_verifications >= attempts,
             Verification::Never => false,

@@ -11,6 +11,9 @@ use crate::api::Call;
 use crate::api::identity::SUBDOMAIN_ROOT;
 use crate::reply::{Outcome, Problems, Reply, not_found, ok, refuse_if, reject_if};
 
+const MANAGED: &str =
+    "This record is managed by the domain's LoadBalancer target, change the target instead.";
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
@@ -21,6 +24,8 @@ pub struct Record {
     record_value: String,
     ttl: i64,
     internal: bool,
+    /// Of the load balancer target that the record belongs to, if any.
+    pub(super) target_id: String,
     created_at: Timestamp,
     updated_at: Timestamp,
 }
@@ -35,10 +40,16 @@ impl Record {
             record_name: String::new(),
             record_value: value.to_owned(),
             ttl: 60,
-            internal: kind == "A",
+            internal: false,
+            target_id: String::new(),
             created_at: now,
             updated_at: now,
         }
+    }
+
+    fn priorities(&self) -> impl Iterator<Item = &str> {
+        let lines = self.record_value.lines();
+        lines.filter_map(|line| line.split_whitespace().next())
     }
 
     fn key(&self) -> (&str, &str) {
@@ -113,31 +124,31 @@ impl Domain {
     }
 }
 
-/// An unknown domain has an empty list.
+/// An unknown domain has an empty list. No record is internal, not even a load balancer's.
 pub fn list(call: &mut Call) -> Outcome {
-    let (account, filter) = (call.listed(), call.query("internal"));
-    let internal = account
-        .load_balancer_record(call.id())
-        .filter(|_| filter == "true" || filter == "all");
-    let own = account
-        .domain(call.id())
-        .filter(|_| filter != "true")
-        .into_iter()
-        .flat_map(|domain| &domain.records);
-    ok(internal
-        .iter()
-        .chain(own.map(Arc::as_ref))
-        .collect::<Vec<_>>())
+    let account = call.listed();
+    let managed = account.load_balancer_record(call.id());
+    let own = (account.domain(call.id()).into_iter()).flat_map(|domain| &domain.records);
+    // An apex `A` sorts first.
+    let all = managed.iter().chain(own.map(Arc::as_ref));
+    let wants_only_internal = call.query("internal") == "true";
+    ok(all.filter(|_| !wants_only_internal).collect::<Vec<_>>())
 }
 
-fn named_in_path<'a>(call: &'a Call) -> Outcome<&'a Record> {
+fn named_in_path(call: &Call) -> Outcome<Record> {
     let id: i64 = call.id().parse().map_err(|_| not_found())?;
-    let found = call
-        .account
-        .domains
-        .values()
-        .find_map(|domain| domain.records.iter().find(|record| record.id == id));
-    found.map(Arc::as_ref).ok_or_else(not_found)
+    let found = call.account.domains.iter().find_map(|(name, domain)| {
+        let managed = call.account.load_balancer_record(name);
+        let mut all = managed.iter().chain(domain.records.iter().map(Arc::as_ref));
+        all.find(|record| record.id == id).cloned()
+    });
+    found.ok_or_else(not_found)
+}
+
+fn editable(call: &Call) -> Outcome<Record> {
+    let record = named_in_path(call)?;
+    refuse_if(!record.target_id.is_empty(), MANAGED)?;
+    Ok(record)
 }
 
 pub fn get(call: &mut Call) -> Outcome {
@@ -179,7 +190,7 @@ pub fn create(call: &mut Call) -> Outcome {
 }
 
 pub fn update(call: &mut Call) -> Outcome {
-    let record = wanted(call, named_in_path(call)?)?;
+    let record = wanted(call, &editable(call)?)?;
     let id = record.id;
     save(call, record, Some(id))
 }
@@ -187,7 +198,7 @@ pub fn update(call: &mut Call) -> Outcome {
 pub fn delete(call: &mut Call) -> Outcome {
     let Record {
         id, domain_name, ..
-    } = named_in_path(call)?.clone();
+    } = editable(call)?;
     call.account
         .domains
         .get_mut(&domain_name)
@@ -291,11 +302,7 @@ fn check_values(kind: &str, full_name: &str, lines: &[String], problems: &mut Pr
 fn save(call: &mut Call, record: Record, displaced: Option<i64>) -> Outcome {
     let managed =
         record.is_apex_address() && call.account.load_balancer_of(&record.domain_name).is_some();
-    reject_if(
-        managed,
-        "record_name",
-        "This record is managed by the domain's LoadBalancer target, change the target instead.",
-    )?;
+    reject_if(managed, "record_name", MANAGED)?;
     let domain = call
         .account
         .domains
@@ -321,10 +328,16 @@ fn save(call: &mut Call, record: Record, displaced: Option<i64>) -> Outcome {
 /// Why two records of one name cannot both exist, if they cannot.
 fn conflict(new: &Record, old: &Record) -> Option<(&'static str, String)> {
     let (kind, name) = new.key();
+    let shared_priority =
+        || (new.priorities()).find(|one| old.priorities().any(|other| other == *one));
     Some(match (kind, &*old.record_type) {
         _ if new.key() == old.key() && new.record_value == old.record_value => (
             "record_value",
             "Duplicate record already exists with the same type, name, and value".to_owned(),
+        ),
+        ("MX", "MX") if let Some(priority) = shared_priority() => (
+            "record_value",
+            format!("MX record with priority {priority} already exists for {name}"),
         ),
         (_, "CNAME") => (
             "record_name",

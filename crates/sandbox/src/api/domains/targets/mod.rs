@@ -69,13 +69,10 @@ impl Account {
             shown, record_id, ..
         } = self.load_balancer_of(domain)?;
         (!shown.loadbalancer_ip.is_empty()).then(|| {
-            Record::apex(
-                *record_id,
-                domain,
-                "A",
-                &shown.loadbalancer_ip,
-                shown.created_at,
-            )
+            let address = &shown.loadbalancer_ip;
+            let mut record = Record::apex(*record_id, domain, "A", address, shown.created_at);
+            record.target_id.clone_from(&shown.hashed_id);
+            record
         })
     }
 
