@@ -19,6 +19,9 @@ const EXAMPLE: &str = "examples/resources/cloider_ssh_key/resource.tf";
 /// One test, because a copy's first build is the expensive one.
 #[test]
 fn the_guides_jobs_need_no_rust() {
+    if !harness::skips::rebuilds_requested() {
+        return;
+    }
     let checkout = Checkout::new();
     rename_fields_that_only_rust_reads(&checkout);
     gain_a_field(&checkout);

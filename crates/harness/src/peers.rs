@@ -14,11 +14,7 @@ pub struct Peers(());
 impl Peers {
     /// `None`, reported as a skip, unless this run includes the peer tests.
     pub fn requested() -> Option<Self> {
-        if std::env::var_os(PEERS_VARIABLE).is_some_and(|value| !value.is_empty()) {
-            return Some(Self(()));
-        }
-        skips::record("needs `cargo xtask test --peers`");
-        None
+        skips::is_requested(PEERS_VARIABLE, "--peers").then_some(Self(()))
     }
 
     pub fn program(&self, tool: Tool) -> PathBuf {

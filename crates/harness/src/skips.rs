@@ -7,6 +7,22 @@ use std::{env, thread};
 /// Names the file in which `cargo xtask test` collects skips.
 pub const FILE_VARIABLE: &str = "CLOIDER_TEST_SKIPS";
 
+/// Set by `cargo xtask test --rebuilds`.
+pub const REBUILDS_VARIABLE: &str = "CLOIDER_TEST_REBUILDS";
+
+/// Whether this run includes the tests that compile a copy of the tree. If not, the skip is reported.
+pub fn rebuilds_requested() -> bool {
+    is_requested(REBUILDS_VARIABLE, "--rebuilds")
+}
+
+pub(crate) fn is_requested(variable: &str, flag: &str) -> bool {
+    let is_set = env::var_os(variable).is_some_and(|value| !value.is_empty());
+    if !is_set {
+        record(&format!("needs `cargo xtask test {flag}`"));
+    }
+    is_set
+}
+
 /// Reports that the running test, or the rest of it, is left out.
 pub fn record(reason: &str) {
     let thread = thread::current();

@@ -14,14 +14,21 @@ use zip::ZipArchive;
 use crate::{demo, dist};
 use harness::shell::{PROVIDER, Run, cargo};
 
-pub fn run() -> Result<()> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Use debug builds, which take minutes less: the zip of `dist --debug`, and `cargo install --debug`
+    #[arg(long)]
+    debug: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
     let clis = [Cli::at(&TERRAFORM.path()?)?, Cli::at(&OPENTOFU.path()?)?];
     for (way, obtain) in [
-        ("the zip", unzip as fn(&Path) -> _),
+        ("the zip", unzip as fn(&Path, bool) -> _),
         ("cargo install", cargo_install),
     ] {
         let downloads = tempfile::tempdir()?;
-        let binary = obtain(downloads.path())?;
+        let binary = obtain(downloads.path(), args.debug)?;
         for cli in &clis {
             demo::with_sandbox(|workdir| install_and_use(&binary, cli, workdir))
                 .with_context(|| format!("the provider from {way} does not work with {cli}"))?;
@@ -31,13 +38,14 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn unzip(dir: &Path) -> Result<PathBuf> {
+fn unzip(dir: &Path, debug: bool) -> Result<PathBuf> {
     let platform = Platform::host()?;
-    let zip = dist::dir().join(dist::archive_name(PROVIDER, platform));
+    let zip = dist::dir(debug).join(dist::archive_name(PROVIDER, platform));
     let file = File::open(&zip).with_context(|| {
         format!(
-            "cannot open {}; run `cargo xtask dist` first",
-            zip.display()
+            "cannot open {}; run `cargo xtask dist{}` first",
+            zip.display(),
+            if debug { " --debug" } else { "" }
         )
     })?;
     ZipArchive::new(file)?.extract(dir)?;
@@ -45,14 +53,17 @@ fn unzip(dir: &Path) -> Result<PathBuf> {
 }
 
 /// Installs the last commit. Only downloads and built dependencies come from outside `dir`.
-fn cargo_install(dir: &Path) -> Result<PathBuf> {
+fn cargo_install(dir: &Path, debug: bool) -> Result<PathBuf> {
     let root = harness::root();
     let url = Url::from_file_path(root).map_err(|()| anyhow!("{} has no URL", root.display()))?;
     // Cargo would take the checkout's build for the commit's, and compile nothing.
-    cargo("clean --release --package codegen --package tfplugin")
+    let profile = ["--profile", if debug { "dev" } else { "release" }];
+    cargo("clean --package codegen --package tfplugin")
         .args(["--package", PROVIDER])
+        .args(profile)
         .run()?;
     let mut install = cargo("install --locked");
+    install.args(profile);
     let home = env::home_dir().unwrap_or_default();
     for (name, default) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
         install.env(

@@ -28,7 +28,7 @@ enum Task {
     /// Build the release files in target/dist
     Dist(dist::Args),
     /// Install the provider from the zip that `dist` built and by `cargo install`, and use it
-    InstallCheck,
+    InstallCheck(install_check::Args),
     /// Compare an API's answers to GET requests with the OpenAPI document; reads CLOIDER_TOKEN
     Conformance(conformance::Args),
 }
@@ -50,7 +50,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Lint => lint::run(),
         Task::Bench(args) => bench::run(&args),
         Task::Dist(args) => dist::run(&args),
-        Task::InstallCheck => install_check::run(),
+        Task::InstallCheck(args) => install_check::run(&args),
         Task::Conformance(args) => conformance::run(&args),
     }
 }

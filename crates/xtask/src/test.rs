@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use anyhow::{Result, ensure};
 use harness::{CLI_VARIABLE, Cli, PEERS_VARIABLE, skips, tools};
@@ -13,17 +13,35 @@ use harness::shell::{Run, cargo};
 
 /// The modules of the provider's suite whose results depend on the CLI.
 const CLI_DEPENDENT: [&str; 2] = ["e2e::", "peers::"];
+/// Those among them that test how the provider treats the API, which no CLI has a part in.
+const API_ONLY: [&str; 9] = [
+    "e2e::apps::failures::",
+    "e2e::configuration::api_url::",
+    "e2e::configuration::tokens::",
+    "e2e::known_faults::absence::",
+    "e2e::known_faults::rate_limit::",
+    "e2e::lifecycle::waits::",
+    "e2e::safety::answers::",
+    "e2e::safety::ids::",
+    "e2e::safety::refusals::",
+];
+/// Most tests wait for a CLI or for the provider's next poll, so a thread for each core would
+/// leave the cores idle.
+const THREADS_PER_CORE: usize = 4;
 /// Keeps a command line within the limit of Windows.
 const NAMES_PER_RUN: usize = 250;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Use every pinned CLI: run all tests under the first, and the end-to-end ones under the rest
+    /// Use every pinned CLI: run all tests under the first, and those that depend on it under the rest
     #[arg(long)]
     all_clis: bool,
     /// Also run the tests against real Kubernetes, S3 and HashiCorp's providers
     #[arg(long)]
     peers: bool,
+    /// Also run the tests that compile a copy of the tree; a filter that names them does too
+    #[arg(long)]
+    rebuilds: bool,
     /// Run only the tests whose names contain one of these
     filters: Vec<String>,
 }
@@ -50,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut failed = BTreeSet::new();
     let mut run_under = |cli: &Cli, targets: &str, selection: &[String]| {
         println!("\nTesting under {cli}");
-        if let Err(error) = cargo_test(cli, args.peers, skips.path(), targets)
+        if let Err(error) = cargo_test(cli, args, skips.path(), targets)
             .args(selection)
             .run()
         {
@@ -93,12 +111,19 @@ fn choose_clis(all: bool) -> Result<(Cli, Vec<Cli>)> {
     Ok((first, others))
 }
 
-fn cargo_test(cli: &Cli, peers: bool, skips: &Path, targets: &str) -> Command {
+fn cargo_test(cli: &Cli, args: &Args, skips: &Path, targets: &str) -> Command {
+    let switch = |is_on| if is_on { "1" } else { "" };
+    let rebuilds = args.rebuilds || !args.filters.is_empty();
     let mut command = cargo(&format!("test --no-fail-fast {targets} --"));
     command
         .env(CLI_VARIABLE, &cli.path)
-        .env(PEERS_VARIABLE, if peers { "1" } else { "" })
+        .env(PEERS_VARIABLE, switch(args.peers))
+        .env(skips::REBUILDS_VARIABLE, switch(rebuilds))
         .env(skips::FILE_VARIABLE, skips);
+    if env::var_os("RUST_TEST_THREADS").is_none() {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        command.env("RUST_TEST_THREADS", (cores * THREADS_PER_CORE).to_string());
+    }
     command
 }
 
@@ -114,7 +139,8 @@ fn test_names(filters: &[String]) -> Result<Vec<String>> {
 }
 
 fn depends_on_cli(test: &str) -> bool {
-    CLI_DEPENDENT.iter().any(|module| test.starts_with(module))
+    let is_in = |modules: &[&str]| modules.iter().any(|module| test.starts_with(module));
+    is_in(&CLI_DEPENDENT) && !is_in(&API_ONLY)
 }
 
 fn skip_report(recorded: &str) -> String {
@@ -137,6 +163,7 @@ mod tests {
         assert!(depends_on_cli("e2e::cluster::pauses"));
         assert!(depends_on_cli("peers::helm"));
         assert!(!depends_on_cli("contributor::e2e::new_resource"));
+        assert!(!depends_on_cli("e2e::safety::answers::a_redirect"));
     }
 
     #[test]

@@ -28,16 +28,22 @@ pub struct Args {
     /// Fail unless this git tag names the version being built
     #[arg(long)]
     tag: Option<String>,
+    /// Pack the debug build instead, in target/dist-debug, for `install-check --debug`
+    #[arg(long, conflicts_with_all = ["targets", "merge", "sign", "tag"])]
+    debug: bool,
 }
 
-pub fn dir() -> PathBuf {
-    harness::target_dir().join("dist")
+pub fn dir(debug: bool) -> PathBuf {
+    harness::target_dir().join(if debug { "dist-debug" } else { "dist" })
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.tag.as_deref().map_or(Ok(()), check_tag)?;
-    let release = Release::start(&dir())?;
-    if !args.merge.is_empty() {
+    let release = Release::start(&dir(args.debug))?;
+    if args.debug {
+        let binary = |name| shell::binary(&mut shell::debug_build(), name);
+        release.add_binaries(Platform::host()?, &binary(PROVIDER)?, &binary(SANDBOX)?)?;
+    } else if !args.merge.is_empty() {
         args.merge
             .iter()
             .try_for_each(|dir| release.add_archives_from(dir))?;
@@ -53,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         release.sign(key, || shell::command("gpg"))?;
     }
     release.finish()?;
-    for entry in fs::read_dir(dir())? {
+    for entry in fs::read_dir(dir(args.debug))? {
         println!("{}", entry?.path().display());
     }
     Ok(())
