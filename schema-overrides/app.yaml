@@ -59,7 +59,6 @@ send:
   installation_id: git_connection_id
   project_id: { look_up: { key: git_repository, keys: listGitRepositories.repos.full_name, values: listGitRepositories.repos.id } }
 wait_out: ["This app is building,", This app is already building, This app is already deploying]
-invalidates: [listTargets]
 ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, git_connected, dockerfile_args]
 checks:
   - either: [image, git_repository]

@@ -15,7 +15,6 @@ update:
   - setBucketCors
 delete: deleteBucket
 timeouts: { create: 20, delete: 20 }
-invalidates: [listBucketKeys, listTargets]
 ignore: [policy, size_bytes, size_sampled_at]
 checks:
   - requires: { feature: website, prerequisite: public }
@@ -27,7 +26,9 @@ attributes:
   region: { initial: { first: [listBucketRegions.code] }, note: The first region offered if unset. }
   public: { default: false }
   versioning: { from: getBucketVersioning, field: status, type: bool, convert: enabled_status, default: false }
-  website: { default: false }
+  website:
+    default: false
+    remedies: { Domains still point at this website: "A target routes to the website. Remove that `cloider_target` or point it elsewhere, and apply that first." }
   index_document: { field: website_index, default: index.html, pattern: "^[^/]+$", applies_when: { website: true } }
   error_document: { field: website_error, default: "", applies_when: { website: true } }
   website_url: { changes_with: [website] }

@@ -11,6 +11,6 @@ checks:
   - scope: [all_buckets, buckets]
 attributes:
   all_buckets: { default: false }
-  buckets: { type: set, mode: optional, null_unless: { all_buckets: false } }
+  buckets: { type: set, refers_to: bucket, mode: optional, null_unless: { all_buckets: false } }
   read_only: { default: false }
   secret_key: { once: createBucketKey }

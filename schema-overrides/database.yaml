@@ -29,6 +29,7 @@ checks:
   - offered_version: { engines: getOptions.database_engines }
   - valid_trusted_sources: [trusted_sources]
   - opens_to_everyone: [trusted_sources]
+  - shuts_everyone_out: [trusted_sources]
   - open_without_tls: { sources: trusted_sources }
   - copies_source: { source: restore_from.database_id, databases: listDatabases, plans: getOptions.database_plans }
 attributes:
@@ -61,11 +62,18 @@ attributes:
     default: ["*"]
     convert: { trusted_sources: { own: trusted_sources, clusters: listClusters, apps: listApps, present: getDatabase.trusted_sources } }
     compare: same_trusted_sources
+    refers_to: ["cluster:<cluster>", "app:<app>", "app-name:<app.name>"]
+    note: If unset, a copy made by `restore_from` keeps its source's.
   restore_from:
     description: Makes the database a copy of another one. `name` and `engine` must be the source's, and the password is copied.
     attributes:
-      database_id: { type: string, mode: required, description: The id of the database to copy. }
-      point_in_time: { type: string, mode: optional, description: An RFC 3339 time in the recovery window. The latest data if unset. }
+      database_id: { type: string, mode: required, refers_to: database, description: The id of the database to copy. }
+      point_in_time:
+        type: string
+        mode: optional
+        compare: same_time
+        description: An RFC 3339 time in the recovery window. The latest data if unset.
+        note: Another time replaces the copy. To pin one that moves, such as the recovery window's `latest`, add `lifecycle { ignore_changes = [restore_from] }`.
   port: { field: database_port, type: number, convert: integer_string }
   # The API answers 502 while the database is paused.
   password: { once: getDatabasePassword, fetch_when: &running { status: Ready }, convert: one_line }

@@ -10,13 +10,17 @@ read: { list: listDnsRecords, get: getDnsRecord }
 update: updateDnsRecord
 delete: deleteDnsRecord
 send: { internal: null }
-platform: { owns: { default_apex: { record_type: type } } }
-ignore: [internal, target_id]
+platform: { owns: { platform_record: { record_type: type } } }
+ignore: [internal]
 checks:
   - relative_name
   - valid_dns_values: { record_type: type }
 attributes:
-  domain: { field: domain_name, convert: host_name, compare: same_host }
+  domain:
+    field: domain_name
+    convert: host_name
+    compare: same_host
+    remedies: { "Can't add records on subdomains": A free subdomain has no DNS records. Use a custom domain. }
   type: record_type
   name: { field: record_name, default: "", compare: same_host }
   values:

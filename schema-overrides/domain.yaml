@@ -3,14 +3,13 @@ resource: domain
 description: A free subdomain or a custom domain. Cloider deletes a custom domain that stays unverified for 7 days.
 id: domain_name
 known_as: [name]
-holds: all its DNS records and targets, whoever made them
+holds: all its DNS records, its targets and its verification
 create:
   operation: createDomain
   send: { domain_type: { domain_type: { roots: getOptions.subdomain_roots } } }
 adopt: { by: [name], duplicates: returned }
 read: { list: listDomains, get: getDomain }
 delete: deleteDomain
-invalidates: [listDnsRecords, listTargets]
 attributes:
   name: { field: domain_name, compare: same_host }
   type: domain_type

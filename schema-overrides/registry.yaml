@@ -9,7 +9,6 @@ read: { list: listRegistryProjects, get: getRegistryProject }
 update: [setRegistrySettings, setImmutableTags]
 delete: deleteRegistryProject
 timeouts: { create: 20, delete: 20 }
-invalidates: [listRegistryTokens]
 platform:
   owns: { is_true: [apps] }
   refusal: Can't manage the apps project. Cloider keeps the images of your apps in it.

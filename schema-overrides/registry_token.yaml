@@ -13,7 +13,7 @@ checks:
   - loses_expiry: [expires_in_days]
 attributes:
   all_projects: { default: false }
-  projects: { type: set, mode: optional, null_unless: { all_projects: false } }
+  projects: { type: set, refers_to: registry, mode: optional, null_unless: { all_projects: false } }
   read_only: { default: false }
   expires_in_days: { default: 0, derive: { days_between: { start: created_at, end: expires_at } } }
   secret: { once: createRegistryToken }

@@ -26,7 +26,17 @@ checks:
   - root_only_with: { destination: loadbalancer }
   - tcp_unless
 attributes:
-  domain: { field: domain_name, convert: host_name, compare: same_host, replace: true }
+  domain:
+    field: domain_name
+    convert: host_name
+    compare: same_host
+    replace: true
+    remedies: { "first: add the TXT record": "It is not verified. Add a `cloider_domain_verification` for it, and take `domain` from that resource." }
+  app_id: { deleted_with: app }
+  bucket_id:
+    deleted_with: bucket
+    remedies: { "Turn on the bucket's website": "The bucket's website is off. Set `public = true` and `website = true` on the `cloider_bucket`." }
+  cluster_id: { refers_to: cluster }
   path: { default: /, compare: same_path }
   target_path: { default: { same_as: [path] }, compare: same_path }
   protocol: { initial: TCP, applies_when: { service: "*" } }

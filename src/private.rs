@@ -31,6 +31,9 @@ pub struct Private {
     /// Only in a plan: tells the second half of a replacement that the old object is protected.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub protected: bool,
+    /// Only in a plan that saw no cause for a replacement: the id, in case Terraform asks for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_id: Option<String>,
 }
 
 impl Private {

@@ -763,6 +763,15 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
+    references: &[
+        Reference {
+            path: "trusted_by",
+            resource: &super::DATABASE,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["name"], &["label"]],
     holds: Some("its builds, images, variables and routes"),

@@ -339,6 +339,13 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
+    remedies: &[
+        Remedy {
+            path: "website",
+            phrase: "Domains still point at this website",
+            text: "A target routes to the website. Remove that `cloider_target` or point it elsewhere, and apply that first.",
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["name"]],
     holds: Some("every object in it and all their versions"),
@@ -437,6 +444,7 @@ pub static RESOURCE: Resource = Resource {
         "getBucketVersioning",
         "listBucketKeys",
         "listBuckets",
+        "listObjects",
         "listTargets",
     ],
     ..Resource::PLAIN

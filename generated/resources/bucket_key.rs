@@ -95,6 +95,15 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
+    references: &[
+        Reference {
+            path: "buckets",
+            resource: &super::BUCKET,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["label"], &["access_key"]],
     list: Some(&LIST_BUCKET_KEYS_LISTING),

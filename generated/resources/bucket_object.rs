@@ -113,6 +113,15 @@ pub static RESOURCE: Resource = Resource {
         id: |context| request::attribute(&context, "bucket_id").text(),
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "bucket_id",
+            resource: &super::BUCKET,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+    ],
     id_field: Some("key"),
     id_from: Some("key"),
     given_id: Some(|context| request::attribute(&context, "key").text()),

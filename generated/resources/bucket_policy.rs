@@ -40,6 +40,15 @@ pub static RESOURCE: Resource = Resource {
         id: |context| request::attribute(&context, "bucket_id").text(),
         shares_lock: true,
     }),
+    references: &[
+        Reference {
+            path: "bucket_id",
+            resource: &super::BUCKET,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+    ],
     id_field: Some("hashed_id"),
     id_from: Some("bucket_id"),
     given_id: Some(|context| request::attribute(&context, "bucket_id").text()),

@@ -151,7 +151,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "trusted_sources",
-            description: "Who may connect. Each is `*` (everyone, on its own), an IPv4 CIDR, `cluster:<id>`, `app:<id>`, or `app-name:<name>` for an app that lists this database in its `trusted_by`. Defaults to `[\"*\"]`.",
+            description: "Who may connect. Each is `*` (everyone, on its own), an IPv4 CIDR, `cluster:<id>`, `app:<id>`, or `app-name:<name>` for an app that lists this database in its `trusted_by`. If unset, a copy made by `restore_from` keeps its source's. Defaults to `[\"*\"]`.",
             summary: Some(
                 "Who may connect. Each is `*` (everyone, on its own), an IPv4 CIDR, `cluster:<id>`, `app:<id>`, or `app-name:<name>` for an app that lists this database in its `trusted_by`.",
             ),
@@ -183,10 +183,14 @@ pub static RESOURCE: Resource = Resource {
                     },
                     Attribute {
                         name: "point_in_time",
-                        description: "An RFC 3339 time in the recovery window. The latest data if unset.",
+                        description: "An RFC 3339 time in the recovery window. The latest data if unset. Another time replaces the copy. To pin one that moves, such as the recovery window's `latest`, add `lifecycle { ignore_changes = [restore_from] }`.",
+                        summary: Some(
+                            "An RFC 3339 time in the recovery window. The latest data if unset.",
+                        ),
                         ty: Type::String,
                         mode: Mode::Optional,
                         origin: Origin::Local,
+                        compare: Some(|pair, context| named::time::same_time(pair)),
                         ..Attribute::PLAIN
                     },
                 ],
@@ -351,6 +355,36 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
+    references: &[
+        Reference {
+            path: "trusted_sources",
+            resource: &super::CLUSTER,
+            prefix: "cluster:",
+            by_name: false,
+            deleted_with_it: false,
+        },
+        Reference {
+            path: "trusted_sources",
+            resource: &super::APP,
+            prefix: "app:",
+            by_name: false,
+            deleted_with_it: false,
+        },
+        Reference {
+            path: "trusted_sources",
+            resource: &super::APP,
+            prefix: "app-name:",
+            by_name: true,
+            deleted_with_it: false,
+        },
+        Reference {
+            path: "restore_from.database_id",
+            resource: &super::DATABASE,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["name"], &["label"]],
     holds: Some("all its data and all its backups"),
@@ -475,6 +509,9 @@ pub static RESOURCE: Resource = Resource {
             context.input("trusted_sources"),
         ),
         |context| named::database::firewall::opens_to_everyone(
+            context.input("trusted_sources"),
+        ),
+        |context| named::database::firewall::shuts_everyone_out(
             context.input("trusted_sources"),
         ),
         |context| named::database::firewall::open_without_tls(

@@ -27,6 +27,15 @@ pub static RESOURCE: Resource = Resource {
         id: |context| request::attribute(&context, "app_id").text(),
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "app_id",
+            resource: &super::APP,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     id_from: Some("app_id"),
     given_id: Some(|context| request::attribute(&context, "app_id").text()),

@@ -104,6 +104,14 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
         Attribute {
+            name: "target_id",
+            description: "ID of the load balancer target that manages the record, which can then be neither changed nor deleted. Null for any other record.",
+            ty: Type::String,
+            mode: Mode::Computed,
+            origin: Origin::Object,
+            ..Attribute::PLAIN
+        },
+        Attribute {
             name: "created_at",
             description: "When the record was created.",
             ty: Type::Time,
@@ -122,6 +130,22 @@ pub static RESOURCE: Resource = Resource {
         },
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "domain",
+            resource: &super::DOMAIN,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+    ],
+    remedies: &[
+        Remedy {
+            path: "domain",
+            phrase: "Can't add records on subdomains",
+            text: "A free subdomain has no DNS records. Use a custom domain.",
+        },
+    ],
     id_field: Some("id"),
     known_as: &[&["type", "name"]],
     list: Some(&LIST_DNS_RECORDS_LISTING),
@@ -167,10 +191,11 @@ pub static RESOURCE: Resource = Resource {
     }),
     kinds: &[],
     platform: Some(Platform {
-        owns: |context| named::dns::default_apex(
+        owns: |context| named::dns::platform_record(
             context.input("type"),
             context.input("name"),
             context.input("values"),
+            context.input("target_id"),
         ),
         refusal: None,
     }),
@@ -197,6 +222,7 @@ fn values_from_dns_record(shown: &types::DnsRecord, context: Context) -> Value {
         ("values", named::spelling::lines::from_api(&to_value(&shown.record_value))),
         ("updated_at", to_value(&shown.updated_at)),
         ("ttl", to_value(&shown.ttl)),
+        ("target_id", to_value(&shown.target_id)),
         ("created_at", to_value(&shown.created_at)),
     ])
 }
@@ -325,6 +351,7 @@ pub static VIEWS: &[View] = &[
             ("values", Mode::Required),
             ("updated_at", Mode::Computed),
             ("ttl", Mode::Required),
+            ("target_id", Mode::Computed),
             ("created_at", Mode::Computed),
         ],
         collection: None,
@@ -342,6 +369,7 @@ pub static VIEWS: &[View] = &[
             ("values", Mode::Computed),
             ("updated_at", Mode::Computed),
             ("ttl", Mode::Computed),
+            ("target_id", Mode::Computed),
             ("created_at", Mode::Computed),
         ],
         collection: None,
@@ -362,6 +390,7 @@ pub static VIEWS: &[View] = &[
                 "values",
                 "updated_at",
                 "ttl",
+                "target_id",
                 "created_at",
             ],
         )),

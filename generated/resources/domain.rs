@@ -93,7 +93,7 @@ pub static RESOURCE: Resource = Resource {
     id_from: Some("name"),
     given_id: Some(|context| request::attribute(&context, "name").text()),
     known_as: &[&["name"]],
-    holds: Some("all its DNS records and targets, whoever made them"),
+    holds: Some("all its DNS records, its targets and its verification"),
     list: Some(&LIST_DOMAINS_LISTING),
     get: Some(&GET_DOMAIN_OBJECT),
     create: &[

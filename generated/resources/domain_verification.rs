@@ -54,6 +54,15 @@ pub static RESOURCE: Resource = Resource {
         },
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "domain",
+            resource: &super::DOMAIN,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+    ],
     id_field: Some("domain_name"),
     id_from: Some("domain"),
     given_id: Some(|context| {

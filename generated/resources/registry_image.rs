@@ -156,6 +156,15 @@ pub static RESOURCE: Resource = Resource {
         id: |context| request::attribute(&context, "registry_id").text(),
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "registry_id",
+            resource: &super::REGISTRY,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     id_from: Some("registry_id"),
     given_id: Some(|context| request::attribute(&context, "registry_id").text()),

@@ -141,6 +141,15 @@ pub static RESOURCE: Resource = Resource {
         id: |context| request::attribute(&context, "registry_id").text(),
         shares_lock: true,
     }),
+    references: &[
+        Reference {
+            path: "registry_id",
+            resource: &super::REGISTRY,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+    ],
     id_field: Some("id"),
     known_as: &[],
     list: Some(&GET_IMMUTABILITY_LISTING),

@@ -127,6 +127,15 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
     ],
+    references: &[
+        Reference {
+            path: "projects",
+            resource: &super::REGISTRY,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["label"]],
     list: Some(&LIST_REGISTRY_TOKENS_LISTING),

@@ -25,6 +25,30 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
         Attribute {
+            name: "app_id",
+            description: "ID of the app that gets the requests.",
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Object,
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "bucket_id",
+            description: "ID of the bucket whose website is served.",
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Object,
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "cluster_id",
+            description: "ID of the cluster that runs the Service.",
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Object,
+            ..Attribute::PLAIN
+        },
+        Attribute {
             name: "path",
             description: "Path prefix to route, unique on the domain. The longest match wins. Buckets and load balancers take only `/`. Defaults to `\"/\"`.",
             summary: Some("Path prefix to route."),
@@ -126,30 +150,6 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
         Attribute {
-            name: "app_id",
-            description: "ID of the app that gets the requests.",
-            ty: Type::String,
-            mode: Mode::Optional,
-            origin: Origin::Object,
-            ..Attribute::PLAIN
-        },
-        Attribute {
-            name: "bucket_id",
-            description: "ID of the bucket whose website is served.",
-            ty: Type::String,
-            mode: Mode::Optional,
-            origin: Origin::Object,
-            ..Attribute::PLAIN
-        },
-        Attribute {
-            name: "cluster_id",
-            description: "ID of the cluster that runs the Service.",
-            ty: Type::String,
-            mode: Mode::Optional,
-            origin: Origin::Object,
-            ..Attribute::PLAIN
-        },
-        Attribute {
             name: "port",
             description: "Port of the Kubernetes Service. From 1 to 65535.",
             summary: Some("Port that gets the requests."),
@@ -184,6 +184,48 @@ pub static RESOURCE: Resource = Resource {
         },
         shares_lock: false,
     }),
+    references: &[
+        Reference {
+            path: "domain",
+            resource: &super::DOMAIN,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+        Reference {
+            path: "app_id",
+            resource: &super::APP,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+        Reference {
+            path: "bucket_id",
+            resource: &super::BUCKET,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: true,
+        },
+        Reference {
+            path: "cluster_id",
+            resource: &super::CLUSTER,
+            prefix: "",
+            by_name: false,
+            deleted_with_it: false,
+        },
+    ],
+    remedies: &[
+        Remedy {
+            path: "domain",
+            phrase: "first: add the TXT record",
+            text: "It is not verified. Add a `cloider_domain_verification` for it, and take `domain` from that resource.",
+        },
+        Remedy {
+            path: "bucket_id",
+            phrase: "Turn on the bucket's website",
+            text: "The bucket's website is off. Set `public = true` and `website = true` on the `cloider_bucket`.",
+        },
+    ],
     id_field: Some("hashed_id"),
     known_as: &[&["path"]],
     list: Some(&LIST_TARGETS_LISTING),
@@ -313,6 +355,9 @@ fn values_from_target(shown: &types::Target, context: Context) -> Value {
     object_of([
         ("id", to_value(&shown.hashed_id)),
         ("domain", to_value(&shown.domain_name)),
+        ("app_id", to_value(&shown.app_id)),
+        ("bucket_id", to_value(&shown.bucket_id)),
+        ("cluster_id", to_value(&shown.cluster_id)),
         ("path", to_value(&shown.path)),
         ("target_path", to_value(&shown.target_path)),
         ("protocol", to_value(&shown.protocol)),
@@ -328,9 +373,6 @@ fn values_from_target(shown: &types::Target, context: Context) -> Value {
             "loadbalancer_ip",
             named::spelling::verbatim::from_api(&to_value(&shown.loadbalancer_ip)),
         ),
-        ("app_id", to_value(&shown.app_id)),
-        ("bucket_id", to_value(&shown.bucket_id)),
-        ("cluster_id", to_value(&shown.cluster_id)),
         ("port", to_value(&shown.port)),
         ("created_at", to_value(&shown.created_at)),
     ])
@@ -529,6 +571,9 @@ pub static VIEWS: &[View] = &[
         attributes: &[
             ("id", Mode::Computed),
             ("domain", Mode::Required),
+            ("app_id", Mode::Optional),
+            ("bucket_id", Mode::Optional),
+            ("cluster_id", Mode::Optional),
             ("path", Mode::OptionalComputed),
             ("target_path", Mode::OptionalComputed),
             ("protocol", Mode::OptionalComputed),
@@ -536,9 +581,6 @@ pub static VIEWS: &[View] = &[
             ("namespace", Mode::Optional),
             ("service", Mode::Optional),
             ("loadbalancer_ip", Mode::Computed),
-            ("app_id", Mode::Optional),
-            ("bucket_id", Mode::Optional),
-            ("cluster_id", Mode::Optional),
             ("port", Mode::Optional),
             ("created_at", Mode::Computed),
         ],
@@ -552,6 +594,9 @@ pub static VIEWS: &[View] = &[
         attributes: &[
             ("id", Mode::OptionalComputed),
             ("domain", Mode::Required),
+            ("app_id", Mode::Computed),
+            ("bucket_id", Mode::Computed),
+            ("cluster_id", Mode::Computed),
             ("path", Mode::OptionalComputed),
             ("target_path", Mode::Computed),
             ("protocol", Mode::Computed),
@@ -559,9 +604,6 @@ pub static VIEWS: &[View] = &[
             ("namespace", Mode::Computed),
             ("service", Mode::Computed),
             ("loadbalancer_ip", Mode::Computed),
-            ("app_id", Mode::Computed),
-            ("bucket_id", Mode::Computed),
-            ("cluster_id", Mode::Computed),
             ("port", Mode::Computed),
             ("created_at", Mode::Computed),
         ],
@@ -578,6 +620,9 @@ pub static VIEWS: &[View] = &[
             &[
                 "id",
                 "domain",
+                "app_id",
+                "bucket_id",
+                "cluster_id",
                 "path",
                 "target_path",
                 "protocol",
@@ -585,9 +630,6 @@ pub static VIEWS: &[View] = &[
                 "namespace",
                 "service",
                 "loadbalancer_ip",
-                "app_id",
-                "bucket_id",
-                "cluster_id",
                 "port",
                 "created_at",
             ],

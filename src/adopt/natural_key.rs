@@ -9,7 +9,7 @@ use crate::fault::Fault;
 use crate::reading::Reader;
 use crate::session::Session;
 use crate::spec::Context;
-use crate::values::{given_id, parent_id};
+use crate::values::references::natural_key;
 
 #[derive(Debug, PartialEq)]
 pub struct NaturalKey(String);
@@ -19,17 +19,7 @@ pub type LastMade = OwnedMutexGuard<Option<String>>;
 
 impl NaturalKey {
     pub fn of(context: Context) -> Self {
-        let (resource, values) = (context.resource, context.values);
-        let spell = |name: &&str| {
-            let json = values.get(name).to_json().to_string();
-            json.to_lowercase().replace(".\"", "\"")
-        };
-        let parts = match &resource.adopt {
-            Some(adopt) => adopt.by.iter().map(spell).collect(),
-            None => vec![given_id(resource, values)],
-        };
-        let parent = parent_id(resource, values);
-        Self(format!("{} {parent:?} {parts:?}", resource.name))
+        Self(natural_key(context.resource, context.values))
     }
 
     /// Waits until no other create or delete is at work under this key.

@@ -5,6 +5,7 @@ use tfplugin::{Diagnostics, Progress, Value};
 use super::{Change, Journal, answer, job, write};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
+use crate::reading::references::blame;
 use crate::reading::{Reader, identify};
 use crate::values::{condition, merged, parent_id, without_unknowns};
 use crate::wait::{self, Waiter};
@@ -16,6 +17,7 @@ pub async fn invoke(reader: Reader<'_>, config: &Value, progress: Progress<'_>) 
     let mut journal = Journal::new(&change, &[]);
     journal.begin(change.resource.noun);
     if let Err(fault) = Box::pin(act(&mut change, &mut waiter, &mut journal)).await {
+        let fault = blame(&change.reader, config, fault).await;
         journal.fail(fault, &change, &waiter);
     }
     journal.into_response(&change).diagnostics

@@ -33,6 +33,7 @@ impl Journal {
             state: change.prior.clone(),
             private: Private {
                 protected: false,
+                kept_id: None,
                 ..private
             },
             diagnostics: Diagnostics::default(),

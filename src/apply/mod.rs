@@ -13,6 +13,7 @@ mod job;
 mod journal;
 mod landing;
 mod membership;
+mod references;
 mod report;
 mod step;
 mod update;
@@ -26,22 +27,48 @@ use tfplugin::{ApplyRequest, ApplyResponse, Value};
 
 use crate::planning::with_write_only;
 use crate::reading::{Reader, secrets};
+use crate::spec::ID;
 
 pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
+    if references::went_with_owner(&reader, request).await {
+        return Box::pin(renew(reader, request)).await;
+    }
+    perform(reader, request).await
+}
+
+/// Makes the object of an update anew. The delete comes first, in case the API has not got to it.
+async fn renew(reader: Reader<'_>, update: &ApplyRequest) -> ApplyResponse {
+    let (mut delete, mut create) = (update.clone(), update.clone());
+    (delete.planned_state, create.prior_state) = (Value::Null, Value::Null);
+    let deleted = perform(reader.clone(), &delete).await;
+    if deleted.diagnostics.has_error() {
+        return deleted;
+    }
+    create_untainted(reader, &create).await
+}
+
+async fn perform(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
     let (prior, planned) = (&request.prior_state, &request.planned_state);
     let (resource, config) = (reader.resource, &request.config);
-    let (operation, wanted) = match (prior, planned) {
+    let (operation, mut wanted) = match (prior, planned) {
         (_, Value::Null) => ("delete", prior.clone()),
         (Value::Null, _) => ("create", with_write_only(resource, planned, config)),
         _ => ("update", with_write_only(resource, planned, config)),
     };
+    if !prior.is_null() {
+        // The plan leaves it unknown where the object might have to be made anew.
+        wanted.set(ID, prior.get(ID).clone());
+    }
     secrets::remember_all(resource.attributes, &wanted);
     let mut change = Change::new(reader, operation, prior, config, wanted);
     let mut waiter = change.waiter();
     let mut journal = Journal::new(&change, &request.planned_private);
     change.unfinished = journal.private().unfinished_value();
     let outcome = match operation {
-        "create" => Box::pin(create::create(&mut change, &mut waiter, &mut journal)).await,
+        "create" => match references::require(&change).await {
+            Ok(()) => Box::pin(create::create(&mut change, &mut waiter, &mut journal)).await,
+            refusal => refusal,
+        },
         "update" => Box::pin(update::update(&mut change, &mut waiter, &mut journal)).await,
         _ => Box::pin(delete::delete(&mut change, &mut waiter, &mut journal)).await,
     };
@@ -50,14 +77,18 @@ pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse 
     }
     match outcome {
         Ok(()) => journal.keep_promises(planned),
-        Err(fault) => journal.fail(fault, &change, &waiter),
+        Err(fault) if planned.is_null() => journal.fail(fault, &change, &waiter),
+        Err(fault) => journal.fail(references::explain(&change, fault).await, &change, &waiter),
     }
-    journal.into_response(&change)
+    let response = journal.into_response(&change);
+    let forecast = &change.reader.session.forecast;
+    forecast.note_values(resource, &response.new_state);
+    response
 }
 
-/// A create whose object no state will hold, so that a failure must not speak of tainting.
-pub async fn create_temporary(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
-    let mut response = apply(reader, request).await;
+/// A create that Terraform does not know as one, so that a failure must not speak of tainting.
+pub async fn create_untainted(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
+    let mut response = perform(reader, request).await;
     response
         .diagnostics
         .0

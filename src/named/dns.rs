@@ -189,6 +189,19 @@ pub fn default_apex(record_type: Input, name: Input, values: Input) -> Outcome {
     .into())
 }
 
+/// As `default_apex`, and also the A record that only a load balancer's target can change.
+pub fn platform_record(
+    record_type: Input,
+    name: Input,
+    values: Input,
+    target_id: Input,
+) -> Outcome {
+    match target_id.partial()? {
+        Value::String(_) => Ok(true.into()),
+        _ => default_apex(record_type, name, values),
+    }
+}
+
 /// `Subdomain` for a name under one of the free roots, else `CustomDomain`.
 pub fn domain_type(name: Input, roots: Input) -> Outcome {
     let name = host(&name.text()?);

@@ -11,6 +11,7 @@
 pub mod arguments;
 pub mod choices;
 pub mod spelling;
+pub mod time;
 
 pub mod app;
 pub mod bucket;

@@ -1,9 +1,12 @@
 //! Validation and planning. Only named checks make requests here, and only reads.
 
+pub mod handover;
+mod neighbours;
 mod ownership;
 mod payload;
 mod proposal;
 pub mod protection;
+mod references;
 mod rules;
 mod shared_object;
 pub mod validate;
@@ -16,10 +19,9 @@ use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::identify::refuse_platform_object;
 use crate::reading::secrets::{self, forget_credentials};
-use crate::session::Fate;
 use crate::spec::{
-    Attribute, Check, Context, Fetching, Halt, Mode, Origin, Outcome, PAUSED, Replace, Resource,
-    Step,
+    Attribute, Check, Context, Fetching, Halt, ID, Mode, Origin, Outcome, PAUSED, Replace,
+    Resource, Step,
 };
 use crate::values::{self, condition};
 
@@ -40,12 +42,14 @@ pub async fn plan(
     let (prior, config) = (&request.prior_state, &request.config);
     let mut private = Private::decode(&request.prior_private);
     if request.proposed_new_state.is_null() {
+        let diagnostics = match (protection::refusal(resource, prior, "destroy"), &reader) {
+            (Some(refusal), _) => vec![refusal],
+            (None, Some(reader)) => neighbours::of_destroy(reader, prior),
+            (None, None) => Vec::new(),
+        };
         return PlanResponse {
             planned_private: request.prior_private.clone(),
-            diagnostics: protection::refusal(resource, prior, "destroy")
-                .or_else(|| shared_object::warning(reader.as_ref(), prior, Fate::Destroyed))
-                .into_iter()
-                .collect(),
+            diagnostics: Diagnostics(diagnostics),
             ..PlanResponse::default()
         };
     }
@@ -72,14 +76,23 @@ pub async fn plan(
         prior,
         diagnostics,
     };
-    let replacing = planner.review(&private, store_credentials).await;
-    let fate = if replacing.is_empty() {
-        Fate::Kept
-    } else {
-        Fate::Destroyed
-    };
-    let sharing = shared_object::warning(planner.reader.as_ref(), prior, fate);
-    planner.diagnostics.extend(sharing);
+    let mut replacing = planner.review(&private, store_credentials).await;
+    let kept_id = private.kept_id.take();
+    if let Some(reader) = &planner.reader {
+        let found = if !prior.is_null() {
+            neighbours::of_existing(reader, prior, &mut planned, &mut replacing).await
+        } else if is_second_half(request) {
+            if let Some(id) = kept_id {
+                neighbours::of_requested_replacement(reader, &id, &planned);
+            }
+            Vec::new()
+        } else {
+            neighbours::of_create(reader, &planned).await
+        };
+        planner.diagnostics.extend(found);
+    }
+    let id = prior.get(ID).as_str().filter(|_| replacing.is_empty());
+    private.kept_id = id.map(str::to_owned);
     private.protected = protection::is_on(prior);
     PlanResponse {
         requires_replace: replacing
@@ -87,7 +100,7 @@ pub async fn plan(
             .map(|name| Path::attribute(*name))
             .collect(),
         planned_private: private.encode(),
-        planned_identity: values::identity(resource, prior),
+        planned_identity: values::identity(resource, &planned),
         diagnostics: planner.diagnostics,
         planned_state: planned,
     }
@@ -224,8 +237,12 @@ impl Planner<'_> {
                     && condition::applies(resource, attribute, self.prior) == Some(true) =>
             {
                 let detail = format!(
-                    "The {} exists already, so the value is only recorded. Use `-replace` to make it anew.",
-                    resource.noun
+                    "The {noun} exists already, so the value is only recorded. To get one that is made with it, add a second resource: \
+                     `-replace` would first delete this {noun}{}.",
+                    resource
+                        .holds
+                        .map_or(String::new(), |holds| format!(", with {holds}")),
+                    noun = resource.noun
                 );
                 self.warn(
                     name,

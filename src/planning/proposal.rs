@@ -69,7 +69,7 @@ pub fn arguments(resource: &'static Resource, prior: &Value, config: &Value) -> 
         if attribute.write_only {
             planned.set(name, Value::Null);
         } else if attribute.is_computed()
-            && attribute.default.is_none()
+            && (attribute.default.is_none() || !takes_initial(resource, attribute, &planned))
             && config.get(name).is_null()
         {
             planned.set(name, unconfigured(resource, attribute, &planned, prior));
@@ -127,7 +127,8 @@ fn unconfigured(
     }
 }
 
-/// Whether the create that will run chooses this value, rather than copying it from elsewhere.
+/// Whether the create that will run chooses this value, rather than copying it from elsewhere. A
+/// copied value takes no default either.
 pub fn takes_initial(resource: &Resource, attribute: &Attribute, values: &Value) -> bool {
     let carries = |step| resource.covered_by(step).contains(&attribute.name);
     !resource.create.iter().any(carries)

@@ -9,15 +9,15 @@ use crate::reading::Reader;
 use crate::session::Fate;
 use crate::values::import_id;
 
-pub fn warning(reader: Option<&Reader>, state: &Value, fate: Fate) -> Option<Diagnostic> {
+pub fn warning(reader: &Reader, state: &Value, fate: Fate) -> Option<Diagnostic> {
     let Reader {
         session, resource, ..
-    } = reader?;
-    if state.is_null() || resource.delete.is_empty() {
+    } = reader;
+    if resource.delete.is_empty() {
         return None;
     }
     let id = import_id(resource, state);
-    session.note_fate(resource, &id, fate).then(|| {
+    session.forecast.note_fate(resource, &id, fate).then(|| {
         Diagnostic::warning(
             format!(
                 "This plan deletes {}, which another resource keeps",

@@ -96,7 +96,7 @@ pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemera
         config: request.config,
         ..ApplyRequest::default()
     };
-    let created = apply::create_temporary(reader, &request).await;
+    let created = apply::create_untainted(reader, &request).await;
     response.diagnostics.extend(created.diagnostics);
     response.private = values::identity(view.resource, &created.new_state)
         .to_json()

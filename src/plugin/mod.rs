@@ -169,6 +169,7 @@ impl Provider for Cloider {
             Ok(Some(state)) => {
                 private.account = session.account.clone().or(private.account);
                 private.refetch = false;
+                session.forecast.note_refreshed(resource, &state);
                 (response.state, response.private) = (state, private.encode());
             }
             Ok(None) => (response.state, response.private) = (Value::Null, Vec::new()),
@@ -176,7 +177,7 @@ impl Provider for Cloider {
                 .diagnostics
                 .push(fault.during(format!("Can't read {}", resource.mention(&response.state)))),
         }
-        response.diagnostics.extend(rate_limit_warning(&session));
+        response.diagnostics.extend(warnings_of_the_run(&session));
         response
     }
 
@@ -191,9 +192,8 @@ impl Provider for Cloider {
             .map(|session| Reader::new(session, resource));
         let mut response = planning::plan(resource, reader, store_credentials, &request).await;
         // Terraform drops the warnings of the second half of a replacement.
-        if !planning::is_second_half(&request) {
-            let warning = session.as_deref().and_then(rate_limit_warning);
-            response.diagnostics.extend(warning);
+        if let Some(session) = session.filter(|_| !planning::is_second_half(&request)) {
+            response.diagnostics.extend(warnings_of_the_run(&session));
         }
         response
     }
@@ -230,7 +230,7 @@ impl Provider for Cloider {
     async fn read_data_source(&self, request: ReadDataSourceRequest) -> ReadDataSourceResponse {
         let (session, view) = or_respond!(self.connect(Kind::DataSource, &request.type_name));
         let (state, mut diagnostics) = query(&session, view, &request.config).await;
-        diagnostics.extend(rate_limit_warning(&session));
+        diagnostics.extend(warnings_of_the_run(&session));
         ReadDataSourceResponse { state, diagnostics }
     }
 
@@ -286,6 +286,12 @@ impl Provider for Cloider {
     }
 }
 
+/// Those that belong to no one call, and go out with the next.
+fn warnings_of_the_run(session: &Session) -> impl Iterator<Item = Diagnostic> {
+    let postponed = session.forecast.take_postponed();
+    postponed.into_iter().chain(rate_limit_warning(session))
+}
+
 fn rate_limit_warning(session: &Session) -> Option<Diagnostic> {
     let report = session.client.inner.take_spending_report()?;
     Some(Diagnostic::warning(
@@ -296,13 +302,11 @@ fn rate_limit_warning(session: &Session) -> Option<Diagnostic> {
 
 async fn query(session: &Session, view: &View, config: &Value) -> (Value, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    let found = reading::query::query(
-        &Reader::new(session, view.resource),
-        view,
-        config,
-        &mut diagnostics,
-    )
-    .await;
+    let reader = Reader::new(session, view.resource);
+    let found = match reading::query::query(&reader, view, config, &mut diagnostics).await {
+        Err(fault) => Err(reading::references::blame(&reader, config, fault).await),
+        found => found,
+    };
     let found = or_report(
         found,
         &format!("Can't read {}", view.type_name),

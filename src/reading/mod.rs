@@ -6,6 +6,7 @@ pub mod identify;
 pub mod listing;
 pub mod payload;
 pub mod query;
+pub mod references;
 pub mod refresh;
 pub mod secrets;
 

@@ -1,12 +1,15 @@
 //! What all operations of one configured provider share.
 
+mod forecast;
 mod holdings;
 mod locks;
 mod shared_reads;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Mutex;
 
+use forecast::Forecast;
+pub use forecast::{Fate, Side};
 use holdings::Holdings;
 use jiff::Timestamp;
 pub use locks::Locks;
@@ -25,13 +28,6 @@ pub struct Preferences {
     pub refresh_credentials: bool,
 }
 
-/// What a plan does with the object of one resource.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
-    Kept,
-    Destroyed,
-}
-
 pub struct Session {
     pub client: Client,
     /// The email address of the account's owner, which is all that identifies an account.
@@ -41,6 +37,7 @@ pub struct Session {
     pub stop: CancellationToken,
     pub reads: SharedReads,
     pub holdings: Holdings,
+    pub forecast: Forecast,
     /// One write at a time for each object.
     pub writes: Locks<()>,
     /// One create or delete at a time for each natural key, with the id of the last object made.
@@ -50,8 +47,6 @@ pub struct Session {
     deleted: Mutex<HashSet<(&'static str, String)>>,
     /// The natural keys of deleted objects whose teardown takes time.
     vacated: Mutex<HashSet<String>>,
-    /// By import id, the fate that was planned first.
-    fates: Mutex<HashMap<(&'static str, String), Fate>>,
 }
 
 impl Session {
@@ -68,12 +63,12 @@ impl Session {
             stop,
             reads: SharedReads::default(),
             holdings: Holdings::default(),
+            forecast: Forecast::default(),
             writes: Locks::default(),
             natural_keys: Locks::default(),
             accounted: Mutex::default(),
             deleted: Mutex::default(),
             vacated: Mutex::default(),
-            fates: Mutex::default(),
         }
     }
 
@@ -113,12 +108,6 @@ impl Session {
 
     pub fn has_vacated(&self, key: &str) -> bool {
         lock(&self.vacated).contains(key)
-    }
-
-    /// Tells whether another resource has planned the other fate for this object.
-    pub fn note_fate(&self, resource: &Resource, import_id: &str, fate: Fate) -> bool {
-        let object = (resource.name, import_id.to_owned());
-        *lock(&self.fates).entry(object).or_insert(fate) != fate
     }
 
     /// To another account's token everything looks deleted, so "gone" then proves nothing.

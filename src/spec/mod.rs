@@ -7,6 +7,7 @@ mod attribute;
 mod constant;
 mod context;
 mod read;
+mod reference;
 mod step;
 mod write;
 
@@ -17,6 +18,7 @@ pub use attribute::*;
 pub use constant::*;
 pub use context::*;
 pub use read::*;
+pub use reference::*;
 pub use step::*;
 use tfplugin::Value;
 pub use write::*;
@@ -36,6 +38,9 @@ pub struct Resource {
     pub noun: &'static str,
     pub attributes: &'static [Attribute],
     pub parent: Option<Parent>,
+    /// The parent is among them.
+    pub references: &'static [Reference],
+    pub remedies: &'static [Remedy],
     /// The field with the id, in the `data` of an error.
     pub id_field: Option<&'static str>,
     /// The argument whose value is the id, where the API does not choose it.
@@ -74,6 +79,8 @@ impl Resource {
         noun: "",
         attributes: &[],
         parent: None,
+        references: &[],
+        remedies: &[],
         id_field: None,
         id_from: None,
         given_id: None,

@@ -26,6 +26,8 @@ pub struct Resource {
     pub source: String,
     pub attributes: Vec<Attribute>,
     pub parent: Option<Parent>,
+    pub references: Vec<Reference>,
+    pub remedies: Vec<Remedy>,
     pub id_field: Option<String>,
     /// The argument whose value is the id, where the API does not choose it.
     pub id_from: Option<String>,
@@ -84,6 +86,26 @@ pub struct Parent {
     /// As [`Resource::id_from`], of the parent.
     pub id_from: Option<String>,
     pub shares_lock: bool,
+}
+
+pub struct Reference {
+    pub path: String,
+    pub resource: String,
+    pub prefix: String,
+    pub by_name: bool,
+    pub deleted_with_it: bool,
+}
+
+impl Reference {
+    pub fn constant(&self) -> String {
+        self.resource.to_shouty_snake_case()
+    }
+}
+
+pub struct Remedy {
+    pub path: String,
+    pub phrase: String,
+    pub text: String,
 }
 
 pub struct Adopt {

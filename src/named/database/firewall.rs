@@ -171,6 +171,18 @@ pub fn opens_to_everyone(sources: Input) -> Verdict {
     sources.warning("This plan opens the database to everyone", detail)
 }
 
+/// Warns when an update leaves no source.
+pub fn shuts_everyone_out(sources: Input) -> Verdict {
+    if sources.prior()?.items().is_empty() || sources.is_set()? {
+        return Ok(());
+    }
+    let detail = format!(
+        "`{}` becomes empty, which admits nobody: not even apps and clusters. To keep a client, list it there.",
+        sources.name()
+    );
+    sources.warning("This plan cuts every client off from the database", detail)
+}
+
 /// Warns when a Redis database will be open to everyone without TLS, by default.
 pub fn open_without_tls(sources: Input, ssl: Input, engine: Input) -> Verdict {
     let has_tls = ssl.partial()?.as_bool() == Some(true);

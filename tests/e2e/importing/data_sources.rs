@@ -25,6 +25,11 @@ fn plural_data_sources_list_everything_but_what_the_platform_owns() {
     }
     let targets = &project.resource("data.cloider_targets.org")["targets"];
     assert_eq!(column(targets, "loadbalancer"), ["ingress/gateway"]);
+    // The load balancer's own A record can't be edited.
+    let stored = Dashboard(&project).get("/domains/example.org/dns-records");
+    assert_eq!(column(&stored, "record_type"), ["A"]);
+    let records = &project.resource("data.cloider_dns_records.all")["dns_records"];
+    assert!(!column(records, "domain").contains(&"example.org".to_owned()));
 }
 
 #[test]

@@ -67,19 +67,20 @@ fn a_destroy_or_a_replacement_fails_at_plan_until_protection_is_applied_off() {
 }
 
 #[test]
-fn a_manual_taint_is_refused_at_apply_with_the_way_out() {
+fn a_manual_taint_is_refused_with_the_way_out() {
     let project = protected();
     let mut state = project.state();
     for resource in state["resources"].as_array_mut().unwrap() {
         resource["instances"][0]["status"] = "tainted".into();
     }
-    assert_five_refusals(
-        project
-            .write_state(&state)
-            .apply()
-            .says("terraform untaint"),
-        "destroy",
-    );
+    // Where names can repeat, the plan can only warn.
+    let plan = project.write_state(&state).try_plan();
+    let text = plan.fails().says("terraform untaint").text();
+    let counts =
+        ["Error", "Warning"].map(|lead| text.matches(&format!("{lead}: Can't replace")).count());
+    assert_eq!(counts, [3, 2], "{plan}");
+    let unrefreshed = project.run(&["apply", "-auto-approve", "-refresh=false"]);
+    assert_five_refusals(unrefreshed.says("terraform untaint"), "destroy");
     assert!(project.take_writes().is_empty());
     assert_eq!(project.addresses().len(), 5);
 

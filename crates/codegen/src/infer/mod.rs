@@ -13,6 +13,7 @@ mod drafts;
 mod fit;
 mod inputs;
 mod origins;
+mod references;
 mod requests;
 mod resource;
 mod scope;

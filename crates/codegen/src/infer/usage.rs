@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::declaration::{Declaration, other_resource};
 use super::first_segment;
+use super::references::lists_of_dependents;
 use crate::model::{Attribute, Call, Endpoint, Input, Origin, Replace, Resource, Step};
 
 /// Ids of operations, sorted.
@@ -78,7 +79,8 @@ fn touches(declaration: &Declaration, used: &[String]) -> Vec<String> {
             Some(&operation.id)
         });
     let references = with_parameters.chain(main).chain(declared);
-    let reads = references
+    let reads = (references.map(String::as_str))
+        .chain(lists_of_dependents(declaration))
         .filter_map(|reference| operations.get(first_segment(reference)))
         .filter(|operation| operation.method == "GET");
     BTreeSet::from_iter(reads.map(|read| read.id.clone()))

@@ -87,8 +87,8 @@ pub struct Override {
     /// As a step's `wait_out`, for every write.
     /// Example: `wait_out: [has no IP yet]`
     pub wait_out: Vec<String>,
-    /// Reads of other resources that a write here can change.
-    /// Example: `invalidates: [listTargets]`
+    /// Reads of other resources that a write here can change, beyond the lists of those that refer to this one.
+    /// Example: `invalidates: [listDnsRecords]`
     pub invalidates: Vec<String>,
     /// Named checks for every validation and plan.
     /// Example: `checks: [either: [content, source]]`
@@ -449,6 +449,15 @@ pub struct Attribute {
     /// A regular expression that a new value must match.
     /// Example: `pattern: "^[^/]+$"`
     pub pattern: Option<String>,
+    /// The resource whose id the argument holds. Where text comes before the id, or a name in its place, write each form: `app:<app>`, `app-name:<app.name>`.
+    /// Example: `refers_to: cluster`
+    pub refers_to: OneOrMany<String>,
+    /// As `refers_to`, where the API deletes this object with that one. A `parent` says so already.
+    /// Example: `deleted_with: app`
+    pub deleted_with: Option<String>,
+    /// Parts of refusals, each with what to say instead, at this argument.
+    /// Example: `remedies: { "Can't add records on subdomains": A free subdomain has no DNS records. Use a custom domain. }`
+    pub remedies: IndexMap<String, String>,
     /// The attribute is a set of ids of other objects, each of which lists this one.
     /// Example: `joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }`
     pub joins: Option<Joins>,
