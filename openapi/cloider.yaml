@@ -5,7 +5,7 @@ info:
   description: |
     The Cloider REST API, as its public reference describes it. It has not been checked against the live service.
 
-    An omitted request field is read as its zero value unless it has a default or says otherwise. Slow changes answer 200 at once and finish in the background. There are no idempotency keys, so a repeated create can make a second object. A client may send 10 requests a second and 100 a minute.
+    An omitted request field is read as its zero value unless it has a default, is marked `x-kept-if-omitted` or says otherwise. Slow changes answer 200 at once and finish in the background. There are no idempotency keys, so a repeated create can make a second object. A client may send 10 requests a second and 100 a minute.
 
     Beside each `pattern`, `x-must` says the same in words that follow "It must".
 servers:
@@ -5332,7 +5332,7 @@ components:
           description: Whether a push to the branch starts a build.
           type: boolean
         git_connected:
-          description: Whether the git connection still exists.
+          description: Whether the git connection still exists. Without it the app runs on, but cannot build from its repository again.
           type: boolean
         image:
           description: Image that the app runs, without its tag. Empty when built from source.
@@ -5415,7 +5415,7 @@ components:
         $ref: '#/components/schemas/Variable'
 
     CreateAppRequest:
-      description: A new app.
+      description: A new app. Its defaults change from time to time, so leave out what you do not choose.
       type: object
       required: [app_name, source_token]
       properties:
@@ -5423,11 +5423,11 @@ components:
           description: 'Name of the app: lower case letters, digits and hyphens, starting with a letter. It need not be unique.'
           type: string
           minLength: 2
-          maxLength: 64
+          maxLength: 50
           pattern: ^[a-z][a-z0-9-]*[a-z0-9]$
           x-must: have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen
         source_token:
-          description: Token of the staged source.
+          description: Token of the staged source, which serves one create.
           type: string
           minLength: 1
         port:
@@ -5459,19 +5459,19 @@ components:
           format: int64
           minimum: 1
           maximum: 20
-          default: 1
+          default: 2
         max_replicas:
           description: Most replicas when the app scales.
           type: integer
           format: int64
           minimum: 1
           maximum: 20
-          default: 3
+          default: 5
         cpu:
           description: CPU of each replica in millicores. Ignored in `automatic` mode.
           type: integer
           format: int64
-          minimum: 50
+          minimum: 1
           maximum: 2000
           default: 100
         memory:
@@ -5487,13 +5487,14 @@ components:
           format: int64
           minimum: 0
           maximum: 90
-          default: 70
+          default: 80
         memory_threshold:
           description: Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never.
           type: integer
           format: int64
           minimum: 0
           maximum: 90
+          default: 70
         env_vars:
           description: Environment variables of the running app.
           type: array
@@ -5779,73 +5780,86 @@ components:
           x-must: be one line
         schedule:
           description: Cron schedule in UTC, of five fields or such as `@daily`. Only for an app that was created as a cron job.
+          x-kept-if-omitted: true
           type: string
         compute_mode:
           description: 'How the app is sized: `automatic` leaves size and scaling to Cloider, `autoscaling` scales at your thresholds and `fixed` does not scale.'
+          x-kept-if-omitted: true
           type: string
           enum: [automatic, autoscaling, fixed]
         replicas:
           description: Number of replicas, or the least number when the app scales.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 1
           maximum: 20
         max_replicas:
           description: Most replicas when the app scales.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 1
           maximum: 20
         cpu:
           description: CPU of each replica in millicores. Ignored in `automatic` mode.
+          x-kept-if-omitted: true
           type: integer
           format: int64
-          minimum: 50
+          minimum: 1
           maximum: 2000
         memory:
           description: Memory of each replica in MiB. Ignored in `automatic` mode.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 64
           maximum: 4096
         cpu_threshold:
           description: CPU use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 0
           maximum: 90
         memory_threshold:
           description: Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 0
           maximum: 90
         health_check_path:
           description: Path that the health check requests, such as `/healthz`. Empty to check only the port.
+          x-kept-if-omitted: true
           type: string
           maxLength: 200
           pattern: ^(/\S*)?$
           x-must: start with a slash and have no spaces
         health_check_interval:
           description: Seconds between health checks.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 1
           maximum: 300
         health_check_timeout:
           description: Seconds that a health check may take, no more than the interval.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 1
           maximum: 60
         health_check_failure_threshold:
           description: Failed checks in a row that make a replica unhealthy.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 1
           maximum: 30
         health_check_grace_period:
           description: Seconds that a new replica has to become healthy.
+          x-kept-if-omitted: true
           type: integer
           format: int64
           minimum: 0
@@ -6086,7 +6100,7 @@ components:
       required: [truncated, repos]
       properties:
         truncated:
-          description: Whether there are more repositories than are listed.
+          description: Whether there are more repositories than are listed. There is no way to get the rest.
           type: boolean
         repos:
           description: Repositories that the connection can read.

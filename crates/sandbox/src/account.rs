@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::api::apps::{App, staging::Staged};
+use crate::api::apps::{App, git::Hosts, replicas, staging::Staged};
 use crate::api::buckets::{Bucket, keys::BucketKey};
 use crate::api::clusters::Cluster;
 use crate::api::databases::Database;
@@ -38,6 +38,7 @@ pub struct Account {
     pub staged: BTreeMap<String, Staged>,
     /// The digests of `image:tag`s that have been moved.
     pub moved_tags: BTreeMap<String, String>,
+    pub git: Hosts,
     /// Soonest first.
     pub transitions: Vec<Transition>,
 }
@@ -55,6 +56,8 @@ pub enum Change {
     Plan(String),
     /// Of the app's build that is under way.
     Build(Status),
+    /// The app's restart or redeploy ends.
+    RolledOut,
     RunFinished,
     /// Until this, the object is busy.
     Idle,
@@ -111,6 +114,7 @@ impl Account {
         match change {
             Change::Status(status) => *self.status_mut(&id)? = status,
             Change::Build(status) => find_mut(&mut self.apps, &id)?.advance_build(status, at)?,
+            Change::RolledOut => replicas::end_rollout(find_mut(&mut self.apps, &id)?)?,
             Change::RunFinished => find_mut(&mut self.projects, &id)?.finish_run(at)?,
             Change::Idle => {}
             Change::Plan(plan) => find_mut(&mut self.databases, &id)?.shown.database_plan = plan,

@@ -2,6 +2,7 @@
 
 use crate::account::Account;
 use crate::api::apps::builds::Failure;
+use crate::api::apps::{events, replicas};
 use crate::api::clusters::ClusterService;
 use crate::api::registry::artifacts::Artifact;
 use crate::status::{Status, find, find_mut};
@@ -13,6 +14,7 @@ pub struct Scenario {
     pub create_fails: bool,
     pub resize_fails: bool,
     pub build_fails: Option<Failure>,
+    pub rollout_fails: Option<replicas::Failure>,
     pub app_env_fails: bool,
     pub app_start_fails: bool,
     pub staging_fails: Option<String>,
@@ -35,6 +37,51 @@ impl Sandbox {
             message: message.to_owned(),
             log: log.to_owned(),
         });
+    }
+
+    /// The new replicas of the next restart or redeploy crash with this message, and the old ones
+    /// go on serving. Unless they `stay_listed`, nothing shows of them once it has ended.
+    pub fn fail_next_rollout(&self, message: &str, stay_listed: bool) {
+        self.state().service.scenario.rollout_fails = Some(replicas::Failure {
+            message: message.to_owned(),
+            stays_listed: stay_listed,
+        });
+    }
+
+    /// Gives an app any name, such as one from before the present naming rules.
+    pub fn rename_app(&self, app: &str, name: &str) -> Result<(), Error> {
+        self.edit(app, |account| {
+            find_mut(&mut account.apps, app).map(|found| found.shown.app_name = name.to_owned())
+        })
+    }
+
+    /// Renames a repository at its hosts. Its apps show the old name until the next push.
+    pub fn rename_repository(&self, old: &str, new: &str) -> Result<(), Error> {
+        self.edit(old, |account| events::rename_repository(account, old, new))
+    }
+
+    /// Pushes to every branch of a repository, which builds its apps that deploy by themselves.
+    pub fn push_to_repository(&self, name: &str) -> Result<(), Error> {
+        for id in self.edit(name, |account| events::push(account, name))? {
+            // An app that is paused or building refuses, just as it drops a push.
+            self.call(
+                "POST",
+                &format!("/apps/{id}/builds/git"),
+                serde_json::Value::Null,
+            );
+        }
+        Ok(())
+    }
+
+    /// Removes the connection to `github`, `gitlab` or `bitbucket` and makes a new one, which the
+    /// apps of the old one cannot use.
+    pub fn reconnect_git(&self, provider: &str) {
+        events::reconnect(&mut self.state().service.world.accounts[0], provider);
+    }
+
+    /// From now on, a list of repositories ends after this many, and says that it is truncated.
+    pub fn truncate_repositories(&self, listed: usize) {
+        self.state().service.world.accounts[0].git.listed = Some(listed);
     }
 
     /// The next `createApp` loses the runtime variables, and answers 200 with `env_error`.

@@ -46,7 +46,7 @@ fn an_image_app_deploys_once_per_endpoint_that_a_change_touches() {
     let expected = json!({
         "status": "Ready", "version": "2", "image_tag": "2.0", "start_command": "serve",
         "compute_mode": "autoscaling", "replicas": 3, "max_replicas": 6, "cpu": 500,
-        "memory": 512, "cpu_threshold": 70, "memory_threshold": 60,
+        "memory": 512, "cpu_threshold": 80, "memory_threshold": 60,
         "health_check_path": "/health", "health_check_interval": 20, "health_check_timeout": 5,
     });
     assert_fields(&live(&project), expected.clone());
@@ -155,7 +155,7 @@ fn a_tag_that_ci_moves_is_left_alone_unless_the_configuration_names_one() {
     Dashboard(&project).post(&deploy, json!({ "tag": "sha-1234" }));
     project.assert_empty_plan();
 
-    project.write(image_app("replicas = 2")).apply().succeeds();
+    project.write(image_app("replicas = 3")).apply().succeeds();
     assert_eq!(live(&project)["image_tag"], "sha-1234");
     assert_eq!(deploys(&project), [2, 1, 0]);
 

@@ -119,7 +119,7 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("pauseApp", "POST", "/apps/{app_id}/pause", apps::pause),
     ("resumeApp", "POST", "/apps/{app_id}/resume", apps::resume),
     ("restartApp", "POST", "/apps/{app_id}/restart", apps::restart),
-    ("listAppReplicas", "GET", "/apps/{app_id}/replicas", apps::replicas),
+    ("listAppReplicas", "GET", "/apps/{app_id}/replicas", apps::replicas::list),
     ("setAppSettings", "PUT", "/apps/{app_id}/settings", settings::set),
     ("setAppGit", "PUT", "/apps/{app_id}/git", git::set),
     ("setAppImage", "PUT", "/apps/{app_id}/image", images::set),

@@ -222,12 +222,13 @@ fn bad_apps_are_refused() {
     let client = Client::new();
     for (changes, message) in [
         (json!({ "port": 0 }), "App port must not be empty"),
+        (json!({ "app_name": "a".repeat(51) }), "exceed 50"),
         (
-            json!({ "replicas": 5 }),
+            json!({ "replicas": 6 }),
             "Maximum replicas must be between the minimum and 20",
         ),
         (
-            json!({ "compute_mode": "autoscaling", "cpu_threshold": 0 }),
+            json!({ "compute_mode": "autoscaling", "cpu_threshold": 0, "memory_threshold": 0 }),
             "Set a CPU threshold",
         ),
         (json!({ "env_vars": [{ "key": "1A" }] }), "env_vars.1A"),
@@ -284,4 +285,88 @@ fn a_cron_job_knows_its_next_run() {
         let id = client.ready("/apps", body);
         assert_eq!(client.get(&format!("/apps/{id}"))["next_run_at"], next);
     }
+}
+
+#[test]
+fn a_failed_restart_leaves_the_old_replicas_serving() {
+    let client = Client::new();
+    let path = format!(
+        "/apps/{}",
+        client.ready("/apps", from_image(&client, json!({})))
+    );
+    let replicas = |field| column(&client.get(&format!("{path}/replicas")), field);
+    let restart = || {
+        client.ok(&format!("POST {path}/restart"), NONE);
+        client.sandbox.settle();
+        assert_eq!(client.get(&path)["status"], "Ready");
+    };
+    let first = replicas("name");
+
+    client.sandbox.fail_next_rollout("Out of memory", false);
+    restart();
+    assert_eq!(replicas("name"), first);
+
+    client.sandbox.fail_next_rollout("Out of memory", true);
+    restart();
+    assert_eq!(replicas("ready"), json!([true, true, false]));
+    assert_eq!(replicas("message")[2], "Out of memory");
+
+    restart();
+    assert_eq!(replicas("ready"), json!([true, true]));
+    assert_ne!(replicas("name")[0], first[0]);
+}
+
+#[test]
+fn a_new_port_takes_an_image_with_a_fixed_one_down_until_another_deploys() {
+    let client = Client::new();
+    let path = format!(
+        "/apps/{}",
+        client.ready("/apps", from_image(&client, json!({})))
+    );
+    let outcome = |line: String, body| {
+        client.ok(&line, body);
+        client.sandbox.settle();
+        let newest = client.get(&format!("{path}/builds"))[0]["status"].take();
+        json!([client.get(&path)["status"], newest])
+    };
+    let deploy = |tag| outcome(format!("POST {path}/builds/image"), json!({ "tag": tag }));
+    assert_eq!(deploy("port-80"), json!(["Ready", "Ready"]));
+    assert_eq!(deploy("port-90"), json!(["Ready", "Failed"]));
+    let moved = outcome(format!("PUT {path}/settings"), json!({ "port": 90 }));
+    assert_eq!(moved[0], "Failed");
+    assert_eq!(deploy("needs-TOKEN"), json!(["Failed", "Failed"]));
+    assert_eq!(deploy("port-90"), json!(["Ready", "Ready"]));
+}
+
+#[test]
+fn an_app_follows_what_happens_at_its_git_provider() {
+    let client = Client::new();
+    let (sandbox, token) = (&client.sandbox, stage_git(&client, "github", "main"));
+    sandbox.settle();
+    let body = json!({ "app_name": "web", "port": 80, "source_token": token });
+    let path = format!("/apps/{}", client.ready("/apps", body));
+
+    sandbox.rename_repository("acme/web", "acme/site").unwrap();
+    assert_eq!(client.get(&path)["repo_full_name"], "acme/web");
+    sandbox.push_to_repository("acme/site").unwrap();
+    sandbox.settle();
+    let app = client.get(&path);
+    assert_eq!(
+        json!([app["repo_full_name"], app["version"], app["builder"]]),
+        json!(["acme/site", "2", "buildpacks"])
+    );
+
+    sandbox.reconnect_git("github");
+    assert_eq!(client.get(&path)["git_connected"], false);
+    client.refused(&format!("POST {path}/builds/git"), NONE, 400, "is gone");
+
+    sandbox.truncate_repositories(2);
+    let connections = "/git/github/installations";
+    let connection = string(&client.get(connections)["installations"][0]["hashed_id"]);
+    let list = client.get(&format!("{connections}/{connection}/repos"));
+    assert_eq!(list["truncated"], true);
+    assert_eq!(
+        column(&list["repos"], "full_name"),
+        json!(["acme/api", "acme/site"])
+    );
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{App, app, change, git, no_app};
+use super::{App, app, change, git, no_app, replicas};
 use crate::account::Change;
 use crate::api::Call;
 use crate::ids::fingerprint;
@@ -63,7 +63,9 @@ impl App {
             .position(|build| build.shown.status.is_transitional())?;
         match status {
             Status::Ready => self.go_live(index, now),
-            Status::Failed if self.is_deployed() => self.shown.status = Status::Ready,
+            Status::Failed if self.is_deployed() && !self.replicas.are_down => {
+                self.shown.status = Status::Ready;
+            }
             Status::Canceled => {}
             _ => self.shown.status = status.clone(),
         }
@@ -110,7 +112,12 @@ impl App {
         app.version = shown.version;
         (app.source_filename, app.source_size, app.uploaded) =
             (shown.source_filename, shown.source_size, shown.uploaded);
-        self.rolled_out_at = now;
+        replicas::replace(self, now);
+    }
+
+    /// The tag or branch of the version that runs.
+    pub fn live_revision(&self) -> &str {
+        self.live_build().map_or("", |live| &live.revision)
     }
 
     fn live_build(&self) -> Option<&Build> {
@@ -138,8 +145,12 @@ pub fn start(call: &mut Call, id: &str, of: Of) -> Outcome<Shown> {
         build.revision = live
             .map_or(&source.repo_branch, |live| &live.revision)
             .clone();
-        build.builder =
-            git::builder(&source.repo_full_name, &app.shown.settings.start_command).to_owned();
+        build.builder = git::builder(
+            &call.account.git,
+            &source.repo_full_name,
+            &app.shown.settings.start_command,
+        )
+        .to_owned();
         build.image = format!("{registry}/{id}@sha256:{}", fingerprint(&hashed_id));
         (build.shown.commit_sha, build.shown.commit_message) =
             git::head(&source.repo_full_name, &build.revision);
@@ -169,12 +180,17 @@ fn attempt(call: &mut Call, id: &str, index: usize, first: Status) -> Outcome<Sh
     call.account.override_status(id, first.clone());
     let app = find_mut(&mut call.account.apps, id).ok_or_else(no_app)?;
     app.activity.builds += 1;
+    let obstacle = replicas::obstacle(app, &app.builds[index].revision).map(|message| Failure {
+        log: format!("Starting the app\n--- app output ---\nerror: {message}\n"),
+        message,
+    });
     let build = &mut app.builds[index];
     build.failure = call
         .scenario
         .build_fails
         .take()
-        .or_else(|| inherent_failure(&build.revision));
+        .or_else(|| inherent_failure(&build.revision))
+        .or(obstacle);
     let shown = &mut build.shown;
     (shown.message, shown.started_at, shown.finished_at) = Default::default();
     shown.attempt += 1;

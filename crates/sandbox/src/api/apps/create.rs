@@ -12,7 +12,10 @@ use crate::api::names::{NameRules, free_label};
 use crate::reply::{Outcome, Problems, Reply, ok};
 use crate::status::{Status, live};
 
-const NAME: NameRules = NameRules::new("app_name", "App name");
+const NAME: NameRules = NameRules {
+    max_length: 50,
+    ..NameRules::new("app_name", "App name")
+};
 
 pub fn create(call: &mut Call) -> Outcome {
     let subdomain = call.field::<String>("subdomain")?.to_lowercase();

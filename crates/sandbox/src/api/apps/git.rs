@@ -2,7 +2,9 @@
 //!
 //! Every account is connected to each provider, and sees the same few repositories there.
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::staging::Staged;
@@ -18,6 +20,18 @@ pub const MISSING: &str = "missing";
 const OWNER: &str = "acme";
 const NO_BRANCH: &str = "Pick a branch to deploy from.";
 
+/// What has changed at the git providers since the account was made.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hosts {
+    /// By a repository's first name, those that it was given later, oldest first.
+    pub names: BTreeMap<String, Vec<String>>,
+    /// By provider, how often its connection was replaced.
+    pub reconnects: BTreeMap<String, u32>,
+    /// How many repositories a list shows, if not all.
+    pub listed: Option<usize>,
+}
+
 struct Provider {
     slug: &'static str,
     name: &'static str,
@@ -31,9 +45,9 @@ static PROVIDERS: [Provider; 3] = [
     Provider { slug: "bitbucket", name: "Bitbucket", url: "https://bitbucket.org" },
 ];
 
-struct Repository {
+pub struct Repository {
     id: i64,
-    name: &'static str,
+    pub name: &'static str,
     language: &'static str,
     builder: &'static str,
 }
@@ -47,18 +61,28 @@ static REPOSITORIES: [Repository; 4] = [
 ];
 
 impl Repository {
-    fn named(full_name: &str) -> Option<&'static Self> {
+    pub fn named(hosts: &Hosts, full_name: &str) -> Option<&'static Self> {
         REPOSITORIES
             .iter()
-            .find(|repository| repository.full_name() == full_name)
+            .find(|repository| repository.full_name(hosts) == full_name)
     }
 
-    fn full_name(&self) -> String {
-        format!("{OWNER}/{}", self.name)
+    /// Oldest first.
+    fn names(&self, hosts: &Hosts) -> impl Iterator<Item = String> {
+        let later = hosts.names.get(self.name).into_iter().flatten().cloned();
+        std::iter::once(format!("{OWNER}/{}", self.name)).chain(later)
     }
 
-    fn url(&self, provider: &Provider) -> String {
-        format!("{}/{}", provider.url, self.full_name())
+    pub fn was_named(&self, hosts: &Hosts, full_name: &str) -> bool {
+        self.names(hosts).any(|name| name == full_name)
+    }
+
+    fn full_name(&self, hosts: &Hosts) -> String {
+        self.names(hosts).last().unwrap_or_default()
+    }
+
+    fn url(&self, hosts: &Hosts, provider: &Provider) -> String {
+        format!("{}/{}", provider.url, self.full_name(hosts))
     }
 }
 
@@ -71,7 +95,10 @@ impl Provider {
     }
 
     fn connection(&self, call: &Call) -> String {
-        call.account.derive(self.slug, 10)
+        match call.account.git.reconnects.get(self.slug) {
+            Some(count) => call.account.derive(&format!("{} {count}", self.slug), 10),
+            None => call.account.derive(self.slug, 10),
+        }
     }
 
     fn check_connection(&self, call: &Call, id: &str) -> Outcome<()> {
@@ -88,9 +115,10 @@ impl Provider {
 }
 
 /// A start command moves a static site to buildpacks.
-pub fn builder(repository: &str, start_command: &str) -> &'static str {
-    let detected = Repository::named(repository).map(|repository| repository.builder);
-    detected
+pub fn builder(hosts: &Hosts, repository: &str, start_command: &str) -> &'static str {
+    (REPOSITORIES.iter())
+        .find(|one| one.was_named(hosts, repository))
+        .map(|one| one.builder)
         .filter(|builder| *builder != "static" || start_command.is_empty())
         .unwrap_or("buildpacks")
 }
@@ -120,19 +148,22 @@ pub fn connections(call: &mut Call) -> Outcome {
 pub fn repositories(call: &mut Call) -> Outcome {
     let provider = Provider::named(call.id())?;
     provider.check_connection(call, call.parameter(1))?;
-    let repositories = REPOSITORIES.iter().map(|repository| {
+    let hosts = &call.account.git;
+    let listed = hosts.listed.unwrap_or(REPOSITORIES.len());
+    let repositories = REPOSITORIES.iter().take(listed).map(|repository| {
         json!({
             "id": repository.id,
             "name": repository.name,
-            "full_name": repository.full_name(),
-            "html_url": repository.url(provider),
+            "full_name": repository.full_name(hosts),
+            "html_url": repository.url(hosts, provider),
             "default_branch": "main",
             "language": repository.language,
             "private": true,
             "pushed_at": call.account.created_at,
         })
     });
-    ok(json!({ "truncated": false, "repos": repositories.collect::<Vec<_>>() }))
+    let truncated = listed < REPOSITORIES.len();
+    ok(json!({ "truncated": truncated, "repos": repositories.collect::<Vec<_>>() }))
 }
 
 #[derive(Default, Deserialize)]
@@ -167,18 +198,19 @@ pub fn stage(call: &mut Call) -> Outcome {
             "source",
             "That repository name is not one we can read.",
         )?;
-        Repository::named(&repo_full_name)
+        Repository::named(&call.account.git, &repo_full_name)
     };
     reject_if(branch.is_empty(), "source", NO_BRANCH)?;
     provider.check_connection(call, &installation_hashed_id)?;
 
-    let token = call.stage(match repository.filter(|_| branch != MISSING) {
-        Some(repository) => fetched(provider, repository, branch),
+    let staged = match repository.filter(|_| branch != MISSING) {
+        Some(repository) => fetched(&call.account.git, provider, repository, branch),
         None => Staged {
             unavailable: Some("The repository or its branch could not be found.".to_owned()),
             ..Staged::default()
         },
-    });
+    };
+    let token = call.stage(staged);
     call.account.schedule(
         after(call.now, call.config.provisioning_time / 4),
         &token,
@@ -187,8 +219,8 @@ pub fn stage(call: &mut Call) -> Outcome {
     ok(json!({ "token": token }))
 }
 
-fn fetched(provider: &Provider, repository: &Repository, branch: String) -> Staged {
-    let (repo_full_name, repo_url) = (repository.full_name(), repository.url(provider));
+fn fetched(hosts: &Hosts, provider: &Provider, repository: &Repository, branch: String) -> Staged {
+    let (repo_full_name, repo_url) = (repository.full_name(hosts), repository.url(hosts, provider));
     let (commit_sha, commit_message) = head(&repo_full_name, &branch);
     let git = json!({
         "provider": provider.name,
@@ -237,8 +269,13 @@ pub fn set(call: &mut Call) -> Outcome {
 }
 
 pub fn deploy(call: &mut Call) -> Outcome {
-    git_app(call)?
-        .check_deployable("This app is already building, wait for that build to finish!")?;
+    let app = git_app(call)?;
+    app.check_deployable("This app is already building, wait for that build to finish!")?;
+    let host = &app.shown.source.git_provider;
+    refuse_if(
+        !app.shown.source.git_connected,
+        format!("This app's {host} connection is gone. Reconnect {host} and try again."),
+    )?;
     change(call)?;
     ok(builds::deploy(call)?)
 }

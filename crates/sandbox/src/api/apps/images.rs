@@ -167,7 +167,7 @@ fn suggested_name(image: &str) -> String {
         .unwrap_or_default()
         .chars()
         .filter(char::is_ascii_lowercase)
-        .take(64)
+        .take(50)
         .collect();
     if letters.len() < 2 {
         "app".to_owned()

@@ -3,15 +3,16 @@
 pub mod builds;
 pub mod create;
 mod cron;
+pub mod events;
 pub mod git;
 pub mod images;
+pub mod replicas;
 pub mod settings;
 pub mod staging;
 pub mod variables;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::Call;
 use super::domains::{Kind, Routed};
@@ -29,6 +30,8 @@ pub struct App {
     pub registry_password: String,
     pub activity: AppActivity,
     rolled_out_at: Timestamp,
+    #[serde(default)]
+    replicas: replicas::Replicas,
 }
 resource!(App);
 
@@ -142,22 +145,6 @@ fn change<'a>(call: &'a mut Call) -> Outcome<&'a mut App> {
     Ok(app)
 }
 
-/// Replaces the replicas of the app in the path, and counts that.
-fn roll_out(call: &mut Call, steps: &[Status], count: fn(&mut AppActivity) -> &mut u32) {
-    let id = call.id();
-    if let Some(app) = find_mut(&mut call.account.apps, id) {
-        *count(&mut app.activity) += 1;
-        app.rolled_out_at = call.now;
-    }
-    call.transition_after(call.config.readings.status_lag, id, steps);
-}
-
-fn roll_restart(call: &mut Call) {
-    roll_out(call, &[Status::Starting, Status::Ready], |activity| {
-        &mut activity.restarts
-    });
-}
-
 #[derive(Serialize)]
 struct View<'a> {
     #[serde(flatten)]
@@ -208,37 +195,6 @@ pub fn status(call: &mut Call) -> Outcome {
     )
 }
 
-pub fn replicas(call: &mut Call) -> Outcome {
-    let app @ App {
-        shown, activity, ..
-    } = app(call)?;
-    if shown.is_cron() {
-        return Err(Reply::error(
-            404,
-            "_",
-            "A cron job app has no replicas, each run is a pod of its own!",
-        ));
-    }
-    let count = if app.is_deployed() && !shown.is_paused() {
-        shown.settings.replicas
-    } else {
-        0
-    };
-    let ready = shown.status == Status::Ready || app.is_building();
-    let replicas = (0..count).map(|index| {
-        json!({
-            "name": format!("{}-{}-{}-{index}", shown.app_label, shown.version, activity.redeploys + activity.restarts),
-            "version": shown.version,
-            "status": if ready { "Running" } else { "Starting" },
-            "message": "",
-            "ready": ready,
-            "restarts": 0,
-            "created_at": app.rolled_out_at,
-        })
-    });
-    ok(replicas.collect::<Vec<_>>())
-}
-
 pub fn pause(call: &mut Call) -> Outcome {
     let app = app(call)?;
     refuse_if(app.is_building(), building_before("pausing it"))?;
@@ -270,7 +226,7 @@ pub fn restart(call: &mut Call) -> Outcome {
         app.shown.status != Status::Ready,
         "Only a running app can be restarted!",
     )?;
-    roll_restart(call);
+    replicas::roll_out(call, replicas::Rollout::Restart);
     list(call)
 }
 

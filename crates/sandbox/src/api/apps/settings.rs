@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{app, building_before, builds, change, cron, roll_out};
+use super::replicas::{Rollout, roll_out};
+use super::{app, building_before, builds, change, cron};
 use crate::api::Call;
 use crate::reply::{Outcome, Problems, ok};
-use crate::status::Status;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -23,7 +23,7 @@ pub struct Settings {
     memory: i64,
     cpu_threshold: i64,
     memory_threshold: i64,
-    health_check_path: String,
+    pub health_check_path: String,
     health_check_interval: i64,
     health_check_timeout: i64,
     health_check_failure_threshold: i64,
@@ -37,12 +37,12 @@ impl Default for Settings {
             start_command: String::new(),
             schedule: String::new(),
             compute_mode: "automatic".to_owned(),
-            replicas: 1,
-            max_replicas: 3,
+            replicas: 2,
+            max_replicas: 5,
             cpu: 100,
             memory: 250,
-            cpu_threshold: 70,
-            memory_threshold: 0,
+            cpu_threshold: 80,
+            memory_threshold: 70,
             health_check_path: String::new(),
             health_check_interval: 10,
             health_check_timeout: 5,
@@ -97,6 +97,9 @@ impl Settings {
             "port",
             "A cron job has no port, leave this empty.",
         );
+        if !settings.schedule.is_empty() {
+            settings.replicas = 1;
+        }
         settings.take(&wanted, problems);
         settings
     }
@@ -179,8 +182,8 @@ impl Settings {
                 self.cpu,
                 wanted,
                 problems,
-                50..=2000,
-                "CPU must be between 0.05 and 2"
+                1..=2000,
+                "CPU must be between 0.001 and 2"
             );
             take_number!(
                 self.memory,
@@ -292,6 +295,11 @@ pub fn set(call: &mut Call) -> Outcome {
     let unchanged = new == *old || !app.is_deployed();
     let rebuilds = new.start_command != old.start_command
         && ["buildpacks", "static"].contains(&&*app.shown.builder);
+    let rollout = if new.port == old.port {
+        Rollout::Redeploy
+    } else {
+        Rollout::NewPort
+    };
     change(call)?.shown.settings = new;
     let applied = if unchanged {
         "none"
@@ -299,11 +307,7 @@ pub fn set(call: &mut Call) -> Outcome {
         builds::start(call, call.id(), builds::Of::LiveSource)?;
         "build"
     } else {
-        roll_out(
-            call,
-            &[Status::Deploying, Status::Starting, Status::Ready],
-            |activity| &mut activity.redeploys,
-        );
+        roll_out(call, rollout);
         "redeploy"
     };
     ok(json!({ "applied": applied }))

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Source, app, building_before, builds, change, roll_restart};
+use super::replicas::{Rollout, roll_out};
+use super::{Source, app, building_before, builds, change};
 use crate::api::Call;
 use crate::api::names::consists_of;
 use crate::reply::{Outcome, Problems, Reply, ok, refuse_if, reject_if, success, text};
@@ -12,7 +13,7 @@ use crate::status::Status;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Variable {
-    key: String,
+    pub key: String,
     /// Absent from a request, it keeps what is stored.
     value: Option<String>,
     secret: bool,
@@ -156,7 +157,7 @@ pub fn set_env(call: &mut Call) -> Outcome {
         Status::Ready | Status::Deploying | Status::Starting
     );
     if running && !app.is_building() && !app.shown.is_cron() {
-        roll_restart(call);
+        roll_out(call, Rollout::Restart);
     }
     success()
 }
