@@ -158,7 +158,7 @@ pub async fn stored(
 }
 
 /// Whether the parent is known to be gone or going.
-async fn is_orphan(reader: &Reader<'_>, values: &Value) -> bool {
+pub async fn is_orphan(reader: &Reader<'_>, values: &Value) -> bool {
     let (Some(parent), Some(id)) = (&reader.resource.parent, parent_id(reader.resource, values))
     else {
         return false;

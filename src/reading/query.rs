@@ -1,16 +1,42 @@
 //! Data sources, and the ephemeral resources that only read.
 
-use tfplugin::{Diagnostics, Value};
+use std::time::Duration;
+
+use tfplugin::{Diagnostic, Diagnostics, Path, Value};
 
 use super::identify::{by_id, by_names};
 use super::secrets::{forget_credentials, withheld_warning};
-use super::{Reader, details, listing, values_of};
+use super::{Reader, details, find, listing, values_of};
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::{Attribute, Context, ID, Origin, Role, View};
-use crate::values::{is_empty, merged, response, text};
+use crate::spec::{Attribute, Context, Extent, ID, Origin, Role, View};
+use crate::values::{is_empty, merged, parent_id, response, text};
 
+/// How long the data sources of a plan share one answer.
+const SHARING: Duration = Duration::from_secs(5);
+
+/// Terraform reads a data source after all that it depends on, which may be any write of this
+/// provider or the work of another. It does not say whether it is planning or applying, so a
+/// shared answer is taken only while nothing was written, and only if it has what is looked for.
 pub async fn query(
+    reader: &Reader<'_>,
+    view: &View,
+    config: &Value,
+    warnings: &mut Diagnostics,
+) -> Result<Value, Fault> {
+    let (reads, own) = (&reader.session.reads, reader.resource.touches);
+    if !reads.has_written() && view.collection.is_none() {
+        reads.outdate_every(SHARING, own);
+        match Box::pin(read(reader, view, config, warnings)).await {
+            Err(Fault::Diagnostic(_)) => {}
+            found_or_failed => return found_or_failed,
+        }
+    }
+    reads.outdate(own);
+    Box::pin(read(reader, view, config, warnings)).await
+}
+
+async fn read(
     reader: &Reader<'_>,
     view: &View,
     config: &Value,
@@ -34,7 +60,7 @@ pub async fn query(
     }
     let mut values = match view.role {
         Role::Query => select(reader, &configured).await?,
-        _ => by_id_or_names(reader, &configured).await?,
+        _ => past_list_lag(reader, by_id_or_names(reader, &configured).await?).await?,
     };
     let with_credentials =
         view.role == Role::Credentials || reader.session.preferences.store_credentials;
@@ -68,7 +94,7 @@ pub async fn query(
 /// One object of a resource type, by its id or its names.
 async fn by_id_or_names(reader: &Reader<'_>, configured: &Value) -> Result<Value, Fault> {
     let resource = reader.resource;
-    let scope = resource.under(&crate::values::parent_id(resource, configured).unwrap_or_default());
+    let scope = resource.under(&parent_id(resource, configured).unwrap_or_default());
     if resource.is_setting() {
         return by_id(reader, &scope).await;
     }
@@ -89,6 +115,18 @@ async fn by_id_or_names(reader: &Reader<'_>, configured: &Value) -> Result<Value
     .await
 }
 
+/// A list may not show this run's writes yet, while the object's own GET does.
+async fn past_list_lag(reader: &Reader<'_>, listed: Value) -> Result<Value, Fault> {
+    let resource = reader.resource;
+    if !reader.session.reads.has_written() || resource.list.is_none() || resource.get.is_none() {
+        return Ok(listed);
+    }
+    Ok(match find::current(reader, &listed).await? {
+        Some(object) if object.extent == Extent::Whole => values_of(resource, &object, &listed),
+        _ => listed,
+    })
+}
+
 /// The answer of a data source's own read.
 async fn select(reader: &Reader<'_>, configured: &Value) -> Result<Value, Fault> {
     let resource = reader.resource;
@@ -96,10 +134,23 @@ async fn select(reader: &Reader<'_>, configured: &Value) -> Result<Value, Fault>
         let reading = reader.read(get, configured, Freshness::Current).await?;
         return Ok(values_of(resource, &reading.map(get)?, configured));
     }
-    if resource.list.is_none() {
+    let Some(list) = resource.list else {
         return Ok(configured.clone());
-    }
-    let objects = listing::objects(reader, configured).await?;
+    };
+    let parameters = reader.parameters(list, configured).await?;
+    let own_argument = |is_parameter: bool| {
+        let parent = resource.parent.as_ref().map(|parent| parent.attribute);
+        let mut names = configured.entries().map(|(name, _)| name.as_str());
+        names.find(|name| Some(*name) != parent && parameters.get(name).is_some() == is_parameter)
+    };
+    let objects = match listing::objects(reader, configured).await {
+        Err(fault) if fault.is_not_found() && !find::is_orphan(reader, configured).await => {
+            return Err(
+                own_argument(true).map_or(fault, |name| none(reader, configured, Some(name)))
+            );
+        }
+        listed => listed?,
+    };
     let mut all = objects
         .iter()
         .map(|object| values_of(resource, object, configured));
@@ -108,13 +159,22 @@ async fn select(reader: &Reader<'_>, configured: &Value) -> Result<Value, Fault>
             .find
             .is_none_or(|find| Context::of(resource, values).affirms(find))
     });
-    let noun = resource.noun;
-    found.ok_or_else(|| {
-        Fault::error(
-            format!("No such {noun}"),
-            format!("There is no {noun} with {}.", arguments(configured)),
-        )
-    })
+    found.ok_or_else(|| none(reader, configured, own_argument(false)))
+}
+
+fn none(reader: &Reader<'_>, configured: &Value, culprit: Option<&str>) -> Fault {
+    let noun = reader.resource.noun;
+    let detail = format!(
+        "There is no {noun} with {}. Check {}. If something else is yet to make or push it, \
+         run that first, or name it in `depends_on`.",
+        arguments(configured),
+        culprit.map_or("the arguments".to_owned(), |name| format!("`{name}`"))
+    );
+    let error = Diagnostic::error(format!("No such {noun}"), detail);
+    match culprit {
+        Some(name) => error.at(Path::attribute(name)).into(),
+        None => error.into(),
+    }
 }
 
 fn arguments(values: &Value) -> String {

@@ -1,7 +1,7 @@
 //! Every GET goes through here, so that all who want the same answer share one request.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -63,6 +63,9 @@ pub struct SharedReads {
     clock: AtomicU64,
     /// The tick of the last write that touched each operation.
     written: Mutex<HashMap<&'static str, u64>>,
+    has_written: AtomicBool,
+    /// When the answers of each operation were last given up for their age.
+    renewed: Mutex<HashMap<&'static str, Instant>>,
     readings: Locks<Option<Arc<Reading>>>,
 }
 
@@ -73,6 +76,29 @@ impl SharedReads {
 
     /// Call when a write has ended, whatever its outcome.
     pub fn mark_stale(&self, operations: &[&'static str]) {
+        self.has_written.store(true, Ordering::Relaxed);
+        self.outdate(operations);
+    }
+
+    /// Whether this run has sent any write.
+    pub fn has_written(&self) -> bool {
+        self.has_written.load(Ordering::Relaxed)
+    }
+
+    /// Outdates these operations' answers, at most once in each `period`.
+    pub fn outdate_every(&self, period: Duration, operations: &[&'static str]) {
+        for operation in operations {
+            let mut renewed = lock(&self.renewed);
+            let last = renewed.entry(operation).or_insert_with(Instant::now);
+            if last.elapsed() > period {
+                *last = Instant::now();
+                self.outdate(&[operation]);
+            }
+        }
+    }
+
+    /// From now on, no earlier answer of these operations is [`Freshness::Current`].
+    pub fn outdate(&self, operations: &[&'static str]) {
         let tick = self.tick();
         lock(&self.written).extend(operations.iter().map(|operation| (*operation, tick)));
     }
