@@ -8,7 +8,7 @@ kinds:
     Image: { needs: [image], allows: [image_tag, image_username, image_password_wo] }
     Git:
       needs: [git_repository, git_branch]
-      allows: [git_provider, git_connection_id, auto_deploy, build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo]
+      allows: [git_provider, git_connection_id, git_project_id, git_connected, auto_deploy, build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo]
     Upload: { allows: [build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo] }
 prepare:
   - { operation: stageImageSource, when: { image: "*" }, keep: &source { source_token: token } }
@@ -57,13 +57,14 @@ send:
   branch: git_branch
   provider: git_provider
   installation_id: git_connection_id
-  project_id: { look_up: { key: git_repository, keys: listGitRepositories.repos.full_name, values: listGitRepositories.repos.id } }
+  project_id: { gitlab_project: { listed: listGitRepositories } }
 wait_out: ["This app is building,", This app is already building, This app is already deploying]
-ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, git_connected, dockerfile_args]
+ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, dockerfile_args]
 checks:
   - either: [image, git_repository]
   - either: [port, schedule]
   - untagged_image
+  - still_connected
   - valid_variables: [env, secret_env, secret_env_wo]
   - valid_variables: [build_env, secret_build_env, secret_build_env_wo]
   - valid_variables: [build_args, secret_build_args, secret_build_args_wo]
@@ -81,6 +82,10 @@ attributes:
     mode: optional_computed
     initial: { only: [listGitConnections.installations.hashed_id] }
     note: If unset, the account's only connection to `git_provider`.
+  git_project_id:
+    type: number
+    null_unless: { git_provider: gitlab }
+    description: The numeric id of the GitLab project. It is needed only if the account has too many projects for the API to list.
   auto_deploy: { mode: optional_computed }
   schedule: { mode: optional, replace: { set_or_unset: [schedule] }, note: Setting or removing it replaces the app. }
   start_command: { mode: optional }

@@ -22,6 +22,18 @@ pub struct Private {
     /// For the maps among those, the keys that were sent. State does not have the new ones.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub unfinished_keys: BTreeMap<String, BTreeSet<String>>,
+    /// Those of the unfinished arguments that need no job, only new replicas.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unfinished_rollout: BTreeSet<String>,
+    /// The write-only arguments that were sent, and the keys of secret maps that state lacks.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub secret_keys: BTreeMap<String, BTreeSet<String>>,
+    /// The plain maps in which the API showed a secret at the last refresh.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub exposed: BTreeSet<String>,
+    /// What fixed arguments were before they changed outside Terraform.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub former_values: BTreeMap<String, BTreeSet<String>>,
     /// An update may have changed the values that are fetched once.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub refetch: bool,
@@ -43,6 +55,11 @@ impl Private {
             serde_json::from_slice(&BASE64_STANDARD.decode(entries.get(KEY)?).ok()?).ok()
         };
         own().unwrap_or_default()
+    }
+
+    /// Whether an argument must be sent even if it has not changed.
+    pub fn is_due(&self, name: &str) -> bool {
+        self.unfinished.contains(name) || self.exposed.contains(name)
     }
 
     /// Each unfinished argument, with the list of its keys.

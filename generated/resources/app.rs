@@ -25,7 +25,7 @@ pub static RESOURCE: Resource = Resource {
                 pattern: Some("^[a-z][a-z0-9-]*[a-z0-9]$"),
                 reserved: None,
                 min: Some(2),
-                max: Some(64),
+                max: Some(50),
             }),
             ..Attribute::PLAIN
         },
@@ -169,6 +169,19 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
         Attribute {
+            name: "git_project_id",
+            description: "The numeric id of the GitLab project. It is needed only if the account has too many projects for the API to list. It can be set only when `git_provider` is `gitlab`. A change replaces the resource.",
+            summary: Some(
+                "The numeric id of the GitLab project. It is needed only if the account has too many projects for the API to list.",
+            ),
+            ty: Type::Number,
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            replace: Replace::Always,
+            null_unless: &[("git_provider", &[Allowed::Is(Constant::Text("gitlab"))])],
+            ..Attribute::PLAIN
+        },
+        Attribute {
             name: "auto_deploy",
             description: "Whether a push to the branch starts a build.",
             ty: Type::Bool,
@@ -287,7 +300,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "cpu",
-            description: "CPU of each replica in millicores. Ignored in `automatic` mode. From 50 to 2000. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling` or `fixed`.",
+            description: "CPU of each replica in millicores. Ignored in `automatic` mode. From 1 to 2000. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling` or `fixed`.",
             summary: Some("CPU of each replica in millicores."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
@@ -306,7 +319,7 @@ pub static RESOURCE: Resource = Resource {
                 one_of: &[],
                 pattern: None,
                 reserved: None,
-                min: Some(50),
+                min: Some(1),
                 max: Some(2000),
             }),
             ..Attribute::PLAIN
@@ -625,6 +638,14 @@ pub static RESOURCE: Resource = Resource {
             ..Attribute::PLAIN
         },
         Attribute {
+            name: "git_connected",
+            description: "Whether the git connection still exists. Without it the app runs on, but cannot build from its repository again.",
+            ty: Type::Bool,
+            mode: Mode::Computed,
+            origin: Origin::Object,
+            ..Attribute::PLAIN
+        },
+        Attribute {
             name: "image_username",
             description: "User name for the image's registry.",
             ty: Type::String,
@@ -705,6 +726,14 @@ pub static RESOURCE: Resource = Resource {
             name: "secret_build_args_wo_version",
             description: "Change this number to send `secret_build_args_wo` again.",
             ty: Type::Number,
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "write_only_trigger",
+            description: "Any text, such as the ids of what the write-only values come from. A change sends all that are set again, as a change of their versions would.",
+            ty: Type::String,
             mode: Mode::Optional,
             origin: Origin::Local,
             ..Attribute::PLAIN
@@ -829,11 +858,16 @@ pub static RESOURCE: Resource = Resource {
         Step {
             fields: &[
                 ("installation_hashed_id", &["git_connection_id"]),
-                ("project_id", &["git_repository"]),
+                ("project_id", &["git_project_id", "git_repository"]),
                 ("repo_full_name", &["git_repository"]),
                 ("branch", &["git_branch"]),
             ],
-            attributes: &["git_connection_id", "git_repository", "git_branch"],
+            attributes: &[
+                "git_connection_id",
+                "git_project_id",
+                "git_repository",
+                "git_branch",
+            ],
             when: &[("git_provider", &[Allowed::Is(Constant::Text("gitlab"))])],
             wait_out: &[
                 "This app is building,",
@@ -1300,6 +1334,8 @@ pub static RESOURCE: Resource = Resource {
             allows: &[
                 "git_provider",
                 "git_connection_id",
+                "git_project_id",
+                "git_connected",
                 "auto_deploy",
                 "build_env",
                 "secret_build_env",
@@ -1332,6 +1368,10 @@ pub static RESOURCE: Resource = Resource {
             context.input("schedule"),
         ),
         |context| named::app::untagged_image(context.input("image")),
+        |context| named::app::still_connected(
+            context.input("git_connected"),
+            context.input("git_repository"),
+        ),
         |context| named::app::valid_variables(
             context.input("env"),
             context.input("secret_env"),
@@ -1404,6 +1444,7 @@ fn values_from_app(shown: &types::App, context: Context) -> Value {
         ("builder", to_value(&shown.builder)),
         ("status", to_value(&shown.status)),
         ("repo_url", to_value(&shown.repo_url)),
+        ("git_connected", to_value(&shown.git_connected)),
         ("image_username", to_value(&shown.image_username)),
         ("url", to_value(&shown.url)),
         (
@@ -1655,7 +1696,10 @@ static GET_STAGED_SOURCE_JOBS: Read<types::StagedSource, Vec<JobState>> = Read {
     ]),
 };
 
-static LIST_GIT_REPOSITORIES_REPOS_FULL_NAME: Read<types::GitRepositories, Value> = Read {
+static LIST_GIT_REPOSITORIES_TYPED: Read<
+    types::GitRepositories,
+    types::GitRepositories,
+> = Read {
     operation: &operations::LIST_GIT_REPOSITORIES,
     parameters: |context| Ok(
         Parameters::from([
@@ -1667,22 +1711,7 @@ static LIST_GIT_REPOSITORIES_REPOS_FULL_NAME: Read<types::GitRepositories, Value
         ]),
     ),
     lasting: false,
-    map: |answer| list_of(&or_default(&answer.repos), |item| to_value(&item.full_name)),
-};
-
-static LIST_GIT_REPOSITORIES_REPOS_ID: Read<types::GitRepositories, Value> = Read {
-    operation: &operations::LIST_GIT_REPOSITORIES,
-    parameters: |context| Ok(
-        Parameters::from([
-            ("provider", request::attribute(&context, "git_provider").text()?),
-            (
-                "installation_id",
-                request::attribute(&context, "git_connection_id").text()?,
-            ),
-        ]),
-    ),
-    lasting: false,
-    map: |answer| list_of(&or_default(&answer.repos), |item| to_value(&item.id)),
+    map: |answer| answer.clone(),
 };
 
 fn stage_gitlab_source_request(
@@ -1695,14 +1724,10 @@ fn stage_gitlab_source_request(
             .or_zero()?,
         project_id: request::computed(
                 "project_id",
-                named::choices::look_up(
+                named::app::gitlab_project(
+                    context.input("git_project_id"),
                     context.input("git_repository"),
-                    context
-                        .fetched_input(
-                            "repos.full_name",
-                            &LIST_GIT_REPOSITORIES_REPOS_FULL_NAME,
-                        ),
-                    context.fetched_input("repos.id", &LIST_GIT_REPOSITORIES_REPOS_ID),
+                    Api(context.fetched(&LIST_GIT_REPOSITORIES_TYPED)),
                 ),
             )
             .plain()
@@ -1828,7 +1853,7 @@ fn create_app_request(context: Fetching) -> Outcome<types::CreateAppRequest> {
         memory: request::attribute(&context, "memory").plain().optional()?,
         memory_threshold: request::attribute(&context, "memory_threshold")
             .plain()
-            .or_zero_if_it_applies()?,
+            .optional()?,
         port: request::attribute(&context, "port").plain().optional()?,
         replicas: request::attribute(&context, "replicas").plain().optional()?,
         schedule: request::attribute(&context, "schedule")
@@ -2139,6 +2164,7 @@ pub static VIEWS: &[View] = &[
             ("git_branch", Mode::Optional),
             ("git_provider", Mode::OptionalComputed),
             ("git_connection_id", Mode::OptionalComputed),
+            ("git_project_id", Mode::Optional),
             ("auto_deploy", Mode::OptionalComputed),
             ("schedule", Mode::Optional),
             ("start_command", Mode::Optional),
@@ -2170,6 +2196,7 @@ pub static VIEWS: &[View] = &[
             ("builder", Mode::Computed),
             ("status", Mode::Computed),
             ("repo_url", Mode::Computed),
+            ("git_connected", Mode::Computed),
             ("image_username", Mode::Optional),
             ("url", Mode::Computed),
             ("domains", Mode::Computed),
@@ -2178,6 +2205,7 @@ pub static VIEWS: &[View] = &[
             ("secret_env_wo_version", Mode::Optional),
             ("secret_build_env_wo_version", Mode::Optional),
             ("secret_build_args_wo_version", Mode::Optional),
+            ("write_only_trigger", Mode::Optional),
             ("paused", Mode::OptionalComputed),
             ("deletion_protection", Mode::Optional),
             ("timeouts", Mode::Optional),
@@ -2222,6 +2250,7 @@ pub static VIEWS: &[View] = &[
             ("builder", Mode::Computed),
             ("status", Mode::Computed),
             ("repo_url", Mode::Computed),
+            ("git_connected", Mode::Computed),
             ("image_username", Mode::Computed),
             ("url", Mode::Computed),
             ("domains", Mode::Computed),
@@ -2268,6 +2297,7 @@ pub static VIEWS: &[View] = &[
                 "builder",
                 "status",
                 "repo_url",
+                "git_connected",
                 "image_username",
                 "url",
                 "domains",

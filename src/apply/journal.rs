@@ -1,5 +1,7 @@
 //! The only writer of state, private state and diagnostics.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::Timestamp;
 use tfplugin::{ApplyResponse, Diagnostic, Diagnostics, Value};
 
@@ -95,6 +97,7 @@ impl Journal {
         for name in names {
             self.private.unfinished.remove(*name);
             self.private.unfinished_keys.remove(*name);
+            self.private.unfinished_rollout.remove(*name);
         }
         self.record(change, names);
     }
@@ -103,6 +106,23 @@ impl Journal {
     pub fn finish_all(&mut self) {
         self.private.unfinished.clear();
         self.private.unfinished_keys.clear();
+        self.private.unfinished_rollout.clear();
+        self.private.exposed.clear();
+    }
+
+    /// Notes whether these arguments, which are held back, need only new replicas to go live.
+    pub fn set_needs_rollout(&mut self, names: &[&str], only_rollout: bool) {
+        for name in names {
+            if only_rollout {
+                self.private.unfinished_rollout.insert((*name).to_owned());
+            } else {
+                self.private.unfinished_rollout.remove(*name);
+            }
+        }
+    }
+
+    pub fn set_secret_keys(&mut self, keys: BTreeMap<String, BTreeSet<String>>) {
+        self.private.secret_keys = keys;
     }
 
     pub fn set_refetch(&mut self, refetch: bool) {

@@ -25,7 +25,7 @@ use change::Change;
 use journal::Journal;
 use tfplugin::{ApplyRequest, ApplyResponse, Value};
 
-use crate::planning::with_write_only;
+use crate::planning::{with_write_only, write_only};
 use crate::reading::{Reader, secrets};
 use crate::spec::ID;
 
@@ -64,6 +64,7 @@ async fn perform(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
     let mut waiter = change.waiter();
     let mut journal = Journal::new(&change, &request.planned_private);
     change.unfinished = journal.private().unfinished_value();
+    let earlier = journal.private().clone();
     let outcome = match operation {
         "create" => match references::require(&change).await {
             Ok(()) => Box::pin(create::create(&mut change, &mut waiter, &mut journal)).await,
@@ -72,6 +73,8 @@ async fn perform(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
         "update" => Box::pin(update::update(&mut change, &mut waiter, &mut journal)).await,
         _ => Box::pin(delete::delete(&mut change, &mut waiter, &mut journal)).await,
     };
+    let keys = write_only::secret_keys_after(change.context(), &earlier, outcome.is_ok());
+    journal.set_secret_keys(keys);
     if waiter.was_listed() {
         journal.set_unlisted_since(None);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use tfplugin::Value;
 
-use crate::generated::client::types::{Variable, VariableInput};
+use crate::generated::client::types::{GitRepositories, Variable, VariableInput};
 use crate::spec::{Outcome, Pair, Verdict};
 use crate::values::inputs::{Api, Input};
 use crate::values::text;
@@ -57,13 +57,13 @@ pub fn variables(
     write_only: Input,
     present: Api<Vec<Variable>>,
 ) -> Outcome<Option<Vec<VariableInput>>> {
-    let entries = |map: Value, secret: bool| {
+    let entries = |map: Value, secret: bool| -> BTreeMap<_, _> {
         let value = |value: &Value| (!value.is_null()).then(|| text(value));
         map.entries()
             .map(|(key, entry)| (key.clone(), (value(entry), secret)))
             .collect()
     };
-    let mut all: BTreeMap<_, _> = entries(write_only.value()?, true);
+    let mut all = entries(write_only.value()?, true);
     if !write_only.is_changing()? && !write_only.is_unfinished() {
         for key in secret_keys(present.get()?) {
             if !sensitive.had_key(&key)? {
@@ -72,8 +72,11 @@ pub fn variables(
             }
         }
     }
+    let (mut plain, configured) = (entries(plain.value()?, false), write_only.value()?);
+    // A plain map that is left alone holds what the API shows, which may be an exposed secret.
+    plain.retain(|key, _| configured.get(key).is_null());
+    all.append(&mut plain);
     all.append(&mut entries(sensitive.value()?, true));
-    all.append(&mut entries(plain.value()?, false));
     let list = all.into_iter().map(|(key, (value, secret))| VariableInput {
         key,
         value,
@@ -137,4 +140,49 @@ pub fn untagged_image(image: Input) -> Verdict {
         return image.error("Invalid Attribute Value Match", detail);
     }
     Ok(())
+}
+
+/// The id of a GitLab project: the configured one, or else that of the listed project of this name.
+pub fn gitlab_project(
+    git_project_id: Input,
+    git_repository: Input,
+    listed: Api<GitRepositories>,
+) -> Outcome {
+    if git_project_id.is_set()? {
+        return git_project_id.value();
+    }
+    let (name, listed) = (git_repository.text()?, listed.get()?);
+    let mut projects = listed.repos.iter().flatten();
+    let found = projects
+        .find(|one| (one.full_name.as_ref()).is_some_and(|own| own.eq_ignore_ascii_case(&name)));
+    if let Some(id) = found.and_then(|project| project.id) {
+        return Ok(Value::Int(id));
+    }
+    let detail = if listed.truncated == Some(true) {
+        format!(
+            "The API's list of GitLab projects is truncated, and the part that it shows has no \
+             {name:?}. Set `{}` to the id on the project's page in GitLab.",
+            git_project_id.name()
+        )
+    } else {
+        format!(
+            "The GitLab connection has no project {name:?}. Check the spelling, and that the \
+             connection has access to it."
+        )
+    };
+    git_repository.error(format!("Unknown `{}`", git_repository.name()), detail)
+}
+
+/// Warns when an app's git connection is gone.
+pub fn still_connected(git_connected: Input, git_repository: Input) -> Verdict {
+    if git_connected.value()? != Value::Bool(false) || git_repository.is_changing()? {
+        return Ok(());
+    }
+    let detail = format!(
+        "The app runs on, but can no longer build from {:?}, and a new connection does not mend \
+         that. To deploy from git again, connect the provider in the dashboard and make the app \
+         anew with `-replace`.",
+        git_repository.text()?
+    );
+    git_repository.warning("The app's git connection is gone", detail)
 }

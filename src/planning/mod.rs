@@ -7,9 +7,11 @@ mod payload;
 mod proposal;
 pub mod protection;
 mod references;
+mod renames;
 mod rules;
 mod shared_object;
 pub mod validate;
+pub mod write_only;
 
 pub use proposal::{takes_initial, with_defaults};
 use tfplugin::{Diagnostic, Diagnostics, Path, PlanRequest, PlanResponse, Value};
@@ -59,8 +61,9 @@ pub async fn plan(
     secrets::remember_all(resource.attributes, config);
     let mut diagnostics = Diagnostics::default();
     let mut planned = proposal::arguments(resource, prior, config);
+    diagnostics.extend(renames::follow(resource, &mut planned, prior, &private));
     diagnostics.extend(payload::plan(resource, reader.as_ref(), &mut planned, prior, config).await);
-    proposal::consequences(resource, &mut planned, prior, &private);
+    proposal::consequences(resource, &mut planned, prior, config, &private);
     if !store_credentials && (prior.is_null() || planned != *prior) {
         forget_credentials(resource, &mut planned);
     }
@@ -128,7 +131,7 @@ pub fn with_write_only(resource: &Resource, planned: &Value, config: &Value) -> 
 pub fn due_steps(context: Context, private: &Private) -> Vec<&'static Step> {
     let resource = context.resource;
     let is_due = |attribute: &Attribute| {
-        (context.changes(attribute) || private.unfinished.contains(attribute.name))
+        (context.changes(attribute) || private.is_due(attribute.name))
             && condition::applies(resource, attribute, context.values) != Some(false)
     };
     let steps = resource
@@ -208,6 +211,8 @@ impl Planner<'_> {
                     .push(Diagnostic::error(summary, detail).at(Path::attribute(attribute.name)));
             }
         }
+        self.diagnostics
+            .extend(write_only::warnings(context, private));
         if !private.unfinished.is_empty() {
             let names: Vec<_> = private.unfinished.iter().map(String::as_str).collect();
             let summary = format!(

@@ -178,12 +178,13 @@ pub fn consequences(
     resource: &'static Resource,
     planned: &mut Value,
     prior: &Value,
+    config: &Value,
     private: &Private,
 ) {
     if prior.is_null() {
         return;
     }
-    let context = Context::of(resource, planned).changing(prior, &Value::Null);
+    let context = Context::of(resource, planned).changing(prior, config);
     let changed = resource
         .attributes
         .iter()

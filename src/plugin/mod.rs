@@ -166,7 +166,10 @@ impl Provider for Cloider {
         )
         .await
         {
-            Ok(Some(state)) => {
+            Ok(Some(mut state)) => {
+                let warnings =
+                    reading::drift::review(resource, &response.state, &mut state, &mut private);
+                response.diagnostics.extend(warnings);
                 private.account = session.account.clone().or(private.account);
                 private.refetch = false;
                 session.forecast.note_refreshed(resource, &state);

@@ -1,6 +1,7 @@
 //! Reading objects: finding them, completing them, listing them, and telling when they are gone.
 
 pub mod details;
+pub mod drift;
 pub mod find;
 pub mod identify;
 pub mod listing;

@@ -6,6 +6,9 @@ use tfplugin::{Diagnostic, Path, Value};
 use crate::spec::{Attribute, Context, Fetching, Halt, Outcome, Reads, Verdict};
 use crate::values::{self, walk};
 
+/// The argument whose change counts as one of the version of each write-only argument that is set.
+pub const WRITE_ONLY_TRIGGER: &str = "write_only_trigger";
+
 impl<'a> Context<'a> {
     /// An attribute or a kept part of an answer, by its dotted path.
     pub fn input(self, path: &'static str) -> Input<'a> {
@@ -20,6 +23,20 @@ impl<'a> Context<'a> {
     pub fn changes(self, attribute: &Attribute) -> bool {
         let prior = self.prior.unwrap_or(&Value::Null).get(attribute.name);
         !values::same(attribute, self.values.get(attribute.name), prior, self)
+            || self.is_triggered(attribute)
+    }
+
+    fn is_triggered(self, version: &Attribute) -> bool {
+        let is_set_and_sent_by_it = |one: &Attribute| {
+            one.write_only
+                && one.trigger() == version.name
+                && !values::is_empty(self.config.get(one.name))
+        };
+        // The second half of a create has an unknown one, and has sent every value already.
+        let prior = self.prior.unwrap_or(&Value::Null).get(WRITE_ONLY_TRIGGER);
+        !prior.is_unknown()
+            && self.values.get(WRITE_ONLY_TRIGGER) != prior
+            && self.resource.attributes.iter().any(is_set_and_sent_by_it)
     }
 }
 

@@ -68,6 +68,14 @@ fn lifecycle_drafts<'a>(scope: &Scope<'a>) -> Vec<Draft<'a>> {
             local(TypeName::Number, description),
         ));
     }
+    if scope.drafts.all().any(|draft| draft.keys.write_only) {
+        let description = "Any text, such as the ids of what the write-only values come from. \
+                           A change sends all that are set again, as a change of their versions would.";
+        extras.push((
+            "write_only_trigger".to_owned(),
+            local(TypeName::String, description.to_owned()),
+        ));
+    }
     if declaration.keys.pause.is_some() {
         let mut keys = local(TypeName::Bool, format!("Whether the {noun} is paused."));
         (keys.mode, keys.default) = (None, Some(false.into()));

@@ -1,1 +1,5 @@
 //! Changes to a running app.
+
+mod data_sources;
+mod git;
+mod secrets;
