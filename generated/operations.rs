@@ -11,7 +11,26 @@ pub static WHOAMI: Operation<(), types::Whoami> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.whoami().await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "account.first_name",
+                    "account.last_name",
+                    "account.picture",
+                    "account.plan",
+                    "account.trial_end_date",
+                    "token.created_at",
+                    "token.creator",
+                    "token.last_used_at",
+                    "user.first_name",
+                    "user.last_name",
+                    "user.picture",
+                    "user.plan",
+                    "user.trial_end_date",
+                    "wallet",
+                ],
+            )
+            .await
     }),
 };
 
@@ -21,7 +40,7 @@ pub static GET_OPTIONS: Operation<(), types::Options> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_options().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -31,7 +50,7 @@ pub static LIST_CLUSTERS: Operation<(), Option<Vec<types::Cluster>>> = Operation
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_clusters().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -41,7 +60,7 @@ pub static CREATE_CLUSTER: Operation<types::CreateClusterRequest, types::Created
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_cluster(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -51,7 +70,7 @@ pub static LIST_CLUSTER_SERVICES: Operation<(), Option<Vec<types::ClusterService
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_cluster_services().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -61,7 +80,7 @@ pub static DELETE_CLUSTER: Operation<(), Option<Vec<types::Cluster>>> = Operatio
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_cluster(parameters.segment("cluster_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -93,7 +112,7 @@ pub static PAUSE_CLUSTER: Operation<(), Option<Vec<types::Cluster>>> = Operation
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.pause_cluster(parameters.segment("cluster_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -103,7 +122,7 @@ pub static RESUME_CLUSTER: Operation<(), Option<Vec<types::Cluster>>> = Operatio
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.resume_cluster(parameters.segment("cluster_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -113,7 +132,7 @@ pub static LIST_DATABASES: Operation<(), Option<Vec<types::Database>>> = Operati
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_databases().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -123,7 +142,7 @@ pub static CREATE_DATABASE: Operation<types::CreateDatabaseRequest, types::Creat
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_database(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -133,7 +152,7 @@ pub static GET_DATABASE: Operation<(), types::DatabaseDetail> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_database(parameters.segment("database_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -143,7 +162,7 @@ pub static DELETE_DATABASE: Operation<(), Option<Vec<types::Database>>> = Operat
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_database(parameters.segment("database_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -178,7 +197,7 @@ pub static SET_DATABASE_TRUSTED_SOURCES: Operation<
         let answer = client
             .set_database_trusted_sources(parameters.segment("database_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -190,7 +209,7 @@ pub static SET_DATABASE_SSL: Operation<types::SetDatabaseSslRequest, types::Succ
         let answer = client
             .set_database_ssl(parameters.segment("database_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -202,7 +221,7 @@ pub static RESIZE_DATABASE: Operation<types::ResizeDatabaseRequest, types::Succe
         let answer = client
             .resize_database(parameters.segment("database_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -217,7 +236,7 @@ pub static SET_DATABASE_LABEL: Operation<
         let answer = client
             .set_database_label(parameters.segment("database_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -227,7 +246,7 @@ pub static PAUSE_DATABASE: Operation<(), Option<Vec<types::Database>>> = Operati
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.pause_database(parameters.segment("database_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -237,7 +256,7 @@ pub static RESUME_DATABASE: Operation<(), Option<Vec<types::Database>>> = Operat
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.resume_database(parameters.segment("database_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -249,7 +268,7 @@ pub static GET_DATABASE_RECOVERY_WINDOW: Operation<(), types::RecoveryWindow> = 
         let answer = client
             .get_database_recovery_window(parameters.segment("database_id")?)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -264,7 +283,7 @@ pub static RESTORE_DATABASE: Operation<
         let answer = client
             .restore_database(parameters.segment("database_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["database_label"]).await
     }),
 };
 
@@ -274,7 +293,7 @@ pub static LIST_BUCKETS: Operation<(), Option<Vec<types::Bucket>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_buckets().await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at"]).await
     }),
 };
 
@@ -284,7 +303,7 @@ pub static CREATE_BUCKET: Operation<types::CreateBucketRequest, types::Created> 
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_bucket(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -294,7 +313,7 @@ pub static LIST_BUCKET_REGIONS: Operation<(), Option<Vec<types::BucketRegion>>> 
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_bucket_regions().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -304,7 +323,7 @@ pub static GET_BUCKET: Operation<(), types::BucketDetail> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_bucket(parameters.segment("bucket_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["domains", "size_bytes", "size_sampled_at"]).await
     }),
 };
 
@@ -314,7 +333,7 @@ pub static DELETE_BUCKET: Operation<(), Option<Vec<types::Bucket>>> = Operation 
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_bucket(parameters.segment("bucket_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at"]).await
     }),
 };
 
@@ -329,7 +348,7 @@ pub static SET_BUCKET_VISIBILITY: Operation<
         let answer = client
             .set_bucket_visibility(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -344,7 +363,8 @@ pub static SET_BUCKET_WEBSITE: Operation<
         let answer = client
             .set_bucket_website(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["enabled", "error_document", "index_document", "url"])
+            .await
     }),
 };
 
@@ -359,7 +379,7 @@ pub static SET_BUCKET_POLICY: Operation<
         let answer = client
             .set_bucket_policy(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["policy"]).await
     }),
 };
 
@@ -369,7 +389,7 @@ pub static DELETE_BUCKET_POLICY: Operation<(), types::BucketPolicy> = Operation 
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_bucket_policy(parameters.segment("bucket_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["policy"]).await
     }),
 };
 
@@ -381,7 +401,7 @@ pub static GET_BUCKET_VERSIONING: Operation<(), types::BucketVersioning> = Opera
         let answer = client
             .get_bucket_versioning(parameters.segment("bucket_id")?)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -396,7 +416,7 @@ pub static SET_BUCKET_VERSIONING: Operation<
         let answer = client
             .set_bucket_versioning(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -406,7 +426,7 @@ pub static GET_BUCKET_LIFECYCLE: Operation<(), types::BucketLifecycle> = Operati
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_bucket_lifecycle(parameters.segment("bucket_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -421,7 +441,7 @@ pub static SET_BUCKET_LIFECYCLE: Operation<
         let answer = client
             .set_bucket_lifecycle(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -431,7 +451,7 @@ pub static GET_BUCKET_CORS: Operation<(), types::BucketCors> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_bucket_cors(parameters.segment("bucket_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -443,7 +463,7 @@ pub static SET_BUCKET_CORS: Operation<types::SetBucketCorsRequest, types::Bucket
         let answer = client
             .set_bucket_cors(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -478,7 +498,7 @@ pub static LIST_OBJECTS: Operation<(), types::ObjectPage> = Operation {
                 parameters.optional_text("token")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["folders.name", "objects.name", "prefix"]).await
     }),
 };
 
@@ -493,7 +513,7 @@ pub static START_OBJECT_UPLOAD: Operation<
         let answer = client
             .start_object_upload(parameters.segment("bucket_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -506,7 +526,7 @@ pub static DELETE_OBJECTS: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_objects(parameters.segment("bucket_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -516,7 +536,7 @@ pub static LIST_BUCKET_KEYS: Operation<(), Option<Vec<types::BucketKey>>> = Oper
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_bucket_keys().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -529,7 +549,7 @@ pub static CREATE_BUCKET_KEY: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_bucket_key(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -542,7 +562,7 @@ pub static UPDATE_BUCKET_KEY: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.update_bucket_key(parameters.segment("key_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -552,7 +572,7 @@ pub static DELETE_BUCKET_KEY: Operation<(), Option<Vec<types::BucketKey>>> = Ope
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_bucket_key(parameters.segment("key_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -562,7 +582,7 @@ pub static LIST_REGISTRY_PROJECTS: Operation<(), Option<Vec<types::RegistryProje
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_registry_projects().await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at"]).await
     }),
 };
 
@@ -575,7 +595,7 @@ pub static CREATE_REGISTRY_PROJECT: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_registry_project(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -587,7 +607,7 @@ pub static GET_REGISTRY_PROJECT: Operation<(), types::RegistryProjectDetail> = O
         let answer = client
             .get_registry_project(parameters.segment("project_id")?)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at", "username"]).await
     }),
 };
 
@@ -599,7 +619,7 @@ pub static DELETE_REGISTRY_PROJECT: Operation<(), Option<Vec<types::RegistryProj
         let answer = client
             .delete_registry_project(parameters.segment("project_id")?)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at"]).await
     }),
 };
 
@@ -614,7 +634,7 @@ pub static SET_REGISTRY_SETTINGS: Operation<
         let answer = client
             .set_registry_settings(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["size_bytes", "size_sampled_at", "username"]).await
     }),
 };
 
@@ -643,7 +663,7 @@ pub static LIST_ARTIFACTS: Operation<(), types::ArtifactPage> = Operation {
                 parameters.text("repository")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -653,7 +673,7 @@ pub static GET_RETENTION: Operation<(), types::RetentionPolicy> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_retention(parameters.segment("project_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -668,7 +688,7 @@ pub static SET_RETENTION_RULES: Operation<
         let answer = client
             .set_retention_rules(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -683,7 +703,7 @@ pub static SET_RETENTION_SCHEDULE: Operation<
         let answer = client
             .set_retention_schedule(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -708,7 +728,11 @@ pub static LIST_RETENTION_RUNS: Operation<(), types::RetentionRunPage> = Operati
                 parameters.optional_integer("page_size")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &["runs.dry_run", "runs.finished_at", "runs.started_at", "runs.trigger"],
+            )
+            .await
     }),
 };
 
@@ -723,7 +747,7 @@ pub static START_RETENTION_RUN: Operation<
         let answer = client
             .start_retention_run(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -733,7 +757,7 @@ pub static GET_IMMUTABILITY: Operation<(), types::Immutability> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_immutability(parameters.segment("project_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -748,7 +772,7 @@ pub static CREATE_IMMUTABILITY_RULE: Operation<
         let answer = client
             .create_immutability_rule(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -767,7 +791,7 @@ pub static UPDATE_IMMUTABILITY_RULE: Operation<
                 body,
             )
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -782,7 +806,7 @@ pub static DELETE_IMMUTABILITY_RULE: Operation<(), types::Immutability> = Operat
                 parameters.integer("rule_id")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -797,7 +821,7 @@ pub static SET_IMMUTABLE_TAGS: Operation<
         let answer = client
             .set_immutable_tags(parameters.segment("project_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -807,7 +831,7 @@ pub static LIST_REGISTRY_TOKENS: Operation<(), Option<Vec<types::RegistryToken>>
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_registry_tokens().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -820,7 +844,7 @@ pub static CREATE_REGISTRY_TOKEN: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_registry_token(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -835,7 +859,7 @@ pub static UPDATE_REGISTRY_TOKEN: Operation<
         let answer = client
             .update_registry_token(parameters.segment("token_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -845,7 +869,7 @@ pub static DELETE_REGISTRY_TOKEN: Operation<(), Option<Vec<types::RegistryToken>
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_registry_token(parameters.segment("token_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -855,7 +879,7 @@ pub static LIST_DOMAINS: Operation<(), Option<Vec<types::Domain>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_domains().await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -865,7 +889,7 @@ pub static CREATE_DOMAIN: Operation<types::CreateDomainRequest, types::DomainDet
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_domain(body).await;
-        decode::json(answer).await
+        decode::json(answer, &["targets", "verification.record_type"]).await
     }),
 };
 
@@ -875,7 +899,7 @@ pub static GET_DOMAIN: Operation<(), types::DomainDetail> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_domain(parameters.segment("domain_name")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["targets", "verification.record_type"]).await
     }),
 };
 
@@ -885,7 +909,7 @@ pub static DELETE_DOMAIN: Operation<(), Option<Vec<types::Domain>>> = Operation 
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_domain(parameters.segment("domain_name")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -895,7 +919,7 @@ pub static VERIFY_DOMAIN: Operation<(), types::DomainDetail> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.verify_domain(parameters.segment("domain_name")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["targets", "verification.record_type"]).await
     }),
 };
 
@@ -910,7 +934,7 @@ pub static LIST_DNS_RECORDS: Operation<(), Option<Vec<types::DnsRecord>>> = Oper
                 parameters.optional_text("internal")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["internal"]).await
     }),
 };
 
@@ -925,7 +949,7 @@ pub static CREATE_DNS_RECORD: Operation<
         let answer = client
             .create_dns_record(parameters.segment("domain_name")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["internal"]).await
     }),
 };
 
@@ -935,7 +959,7 @@ pub static GET_DNS_RECORD: Operation<(), types::DnsRecord> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_dns_record(parameters.integer("record_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["internal"]).await
     }),
 };
 
@@ -950,7 +974,7 @@ pub static UPDATE_DNS_RECORD: Operation<
         let answer = client
             .update_dns_record(parameters.integer("record_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &["internal"]).await
     }),
 };
 
@@ -960,7 +984,7 @@ pub static DELETE_DNS_RECORD: Operation<(), types::Message> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_dns_record(parameters.integer("record_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["message"]).await
     }),
 };
 
@@ -970,7 +994,8 @@ pub static LIST_TARGETS: Operation<(), Option<Vec<types::Target>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_targets(parameters.text("domain_name")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["app_label", "app_name", "bucket_name", "cluster_name"])
+            .await
     }),
 };
 
@@ -980,7 +1005,7 @@ pub static CREATE_TARGET: Operation<types::CreateTargetRequest, types::SavedTarg
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_target(body).await;
-        decode::json(answer).await
+        decode::json(answer, &["domain_name", "message"]).await
     }),
 };
 
@@ -990,7 +1015,7 @@ pub static UPDATE_TARGET: Operation<types::UpdateTargetRequest, types::SavedTarg
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.update_target(parameters.segment("target_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &["domain_name", "message"]).await
     }),
 };
 
@@ -1000,7 +1025,7 @@ pub static DELETE_TARGET: Operation<(), types::Message> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_target(parameters.segment("target_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &["message"]).await
     }),
 };
 
@@ -1010,7 +1035,20 @@ pub static LIST_APPS: Operation<(), Option<Vec<types::App>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_apps().await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1020,7 +1058,7 @@ pub static CREATE_APP: Operation<types::CreateAppRequest, types::CreatedApp> = O
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_app(body).await;
-        decode::json(answer).await
+        decode::json(answer, &["subdomain_error", "version"]).await
     }),
 };
 
@@ -1033,7 +1071,21 @@ pub static STAGE_IMAGE_SOURCE: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.stage_image_source(body).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "app_name",
+                    "build_args",
+                    "framework",
+                    "git",
+                    "image",
+                    "language",
+                    "message",
+                    "port",
+                    "status",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1046,7 +1098,7 @@ pub static STAGE_GITHUB_SOURCE: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.stage_github_source(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1059,7 +1111,7 @@ pub static STAGE_GITLAB_SOURCE: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.stage_gitlab_source(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1072,7 +1124,7 @@ pub static STAGE_BITBUCKET_SOURCE: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.stage_bitbucket_source(body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1082,7 +1134,19 @@ pub static GET_STAGED_SOURCE: Operation<(), types::StagedSource> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_staged_source(parameters.segment("source_token")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "app_name",
+                    "build_args",
+                    "framework",
+                    "git",
+                    "image",
+                    "language",
+                    "port",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1092,7 +1156,20 @@ pub static GET_APP: Operation<(), types::App> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.get_app(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1102,7 +1179,20 @@ pub static DELETE_APP: Operation<types::DeleteAppRequest, Option<Vec<types::App>
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.delete_app(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1112,7 +1202,20 @@ pub static PAUSE_APP: Operation<(), Option<Vec<types::App>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.pause_app(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1122,7 +1225,20 @@ pub static RESUME_APP: Operation<(), Option<Vec<types::App>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.resume_app(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1132,7 +1248,20 @@ pub static RESTART_APP: Operation<(), Option<Vec<types::App>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.restart_app(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "dockerfile_args",
+                    "framework",
+                    "git_connected",
+                    "language",
+                    "next_run_at",
+                    "source_filename",
+                    "source_size",
+                    "uploaded",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1145,7 +1274,7 @@ pub static SET_APP_SETTINGS: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.set_app_settings(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1155,7 +1284,7 @@ pub static SET_APP_GIT: Operation<types::SetAppGitRequest, ()> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.set_app_git(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1165,7 +1294,24 @@ pub static SET_APP_IMAGE: Operation<types::SetAppImageRequest, types::AppliedIma
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.set_app_image(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "build.attempt",
+                    "build.commit_message",
+                    "build.commit_sha",
+                    "build.created_at",
+                    "build.finished_at",
+                    "build.image_ref",
+                    "build.source_filename",
+                    "build.source_image",
+                    "build.source_size",
+                    "build.started_at",
+                    "build.uploaded",
+                    "build.version",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1175,7 +1321,7 @@ pub static LIST_APP_ENV: Operation<(), Option<Vec<types::Variable>>> = Operation
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_app_env(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1185,7 +1331,7 @@ pub static SET_APP_ENV: Operation<types::SetAppEnvRequest, types::Success> = Ope
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.set_app_env(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &["success"]).await
     }),
 };
 
@@ -1207,7 +1353,7 @@ pub static LIST_APP_BUILD_ENV: Operation<(), Option<Vec<types::Variable>>> = Ope
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_app_build_env(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1220,7 +1366,7 @@ pub static SET_APP_BUILD_ENV: Operation<
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.set_app_build_env(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1245,7 +1391,7 @@ pub static LIST_APP_BUILD_ARGS: Operation<(), Option<Vec<types::Variable>>> = Op
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_app_build_args(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1260,7 +1406,7 @@ pub static SET_APP_BUILD_ARGS: Operation<
         let answer = client
             .set_app_build_args(parameters.segment("app_id")?, body)
             .await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1285,7 +1431,24 @@ pub static LIST_BUILDS: Operation<(), Option<Vec<types::Build>>> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_builds(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "attempt",
+                    "commit_message",
+                    "commit_sha",
+                    "created_at",
+                    "finished_at",
+                    "image_ref",
+                    "source_filename",
+                    "source_image",
+                    "source_size",
+                    "started_at",
+                    "uploaded",
+                    "version",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1295,7 +1458,24 @@ pub static DEPLOY_APP_GIT: Operation<(), types::Build> = Operation {
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.deploy_app_git(parameters.segment("app_id")?).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "attempt",
+                    "commit_message",
+                    "commit_sha",
+                    "created_at",
+                    "finished_at",
+                    "image_ref",
+                    "source_filename",
+                    "source_image",
+                    "source_size",
+                    "started_at",
+                    "uploaded",
+                    "version",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1305,7 +1485,24 @@ pub static DEPLOY_APP_IMAGE: Operation<types::DeployAppImageRequest, types::Buil
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.deploy_app_image(parameters.segment("app_id")?, body).await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "attempt",
+                    "commit_message",
+                    "commit_sha",
+                    "created_at",
+                    "finished_at",
+                    "image_ref",
+                    "source_filename",
+                    "source_image",
+                    "source_size",
+                    "started_at",
+                    "uploaded",
+                    "version",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1317,7 +1514,24 @@ pub static RETRY_BUILD: Operation<(), types::Build> = Operation {
         let answer = client
             .retry_build(parameters.segment("app_id")?, parameters.segment("build_id")?)
             .await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "attempt",
+                    "commit_message",
+                    "commit_sha",
+                    "created_at",
+                    "finished_at",
+                    "image_ref",
+                    "source_filename",
+                    "source_image",
+                    "source_size",
+                    "started_at",
+                    "uploaded",
+                    "version",
+                ],
+            )
+            .await
     }),
 };
 
@@ -1342,7 +1556,7 @@ pub static LIST_GIT_CONNECTIONS: Operation<(), types::GitConnections> = Operatio
     paging: Paging::Whole,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_git_connections(parameters.segment("provider")?).await;
-        decode::json(answer).await
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1357,6 +1571,18 @@ pub static LIST_GIT_REPOSITORIES: Operation<(), types::GitRepositories> = Operat
                 parameters.segment("installation_id")?,
             )
             .await;
-        decode::json(answer).await
+        decode::json(
+                answer,
+                &[
+                    "repos.default_branch",
+                    "repos.html_url",
+                    "repos.language",
+                    "repos.name",
+                    "repos.private",
+                    "repos.pushed_at",
+                    "truncated",
+                ],
+            )
+            .await
     }),
 };

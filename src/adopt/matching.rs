@@ -36,26 +36,24 @@ pub(super) fn agrees(object: &Object, names: &[&str], wanted: Context) -> bool {
     })
 }
 
-/// An object that a create answered with, although it was there before.
-#[derive(Debug, PartialEq)]
-pub(super) enum Earlier {
-    Returned,
-    Overwritten,
-}
-
-/// The API may answer a duplicate with the object that it had, even if no list showed that yet.
-pub(super) fn earlier(
+/// Whether a create's answer shows an earlier object that it overwrote, although no list had shown
+/// that. The object's own two times must agree, so that a wrong clock cannot disown a new one.
+pub(super) fn was_overwritten(
     object: &Object,
     duplicates: Duplicates,
     sent_at: Option<Timestamp>,
-) -> Option<Earlier> {
-    match duplicates {
-        _ if !was_created_before(object, sent_at) => None,
-        Duplicates::Returned => Some(Earlier::Returned),
-        // Its own two times must agree, so that a wrong clock cannot disown a new object.
-        Duplicates::Refused if was_created_before(object, object.updated_at) => {
-            Some(Earlier::Overwritten)
-        }
-        _ => None,
-    }
+) -> bool {
+    duplicates == Duplicates::Refused
+        && was_created_before(object, sent_at)
+        && was_created_before(object, object.updated_at)
+}
+
+/// Whether an object seems to be from between the read that lacked it and the create that answered
+/// with it. A time from before that read can only come from a clock that is behind.
+pub(super) fn may_have_been_returned(
+    object: &Object,
+    lacked_at: Timestamp,
+    sent_at: Option<Timestamp>,
+) -> bool {
+    was_created_before(object, sent_at) && !was_created_before(object, Some(lacked_at))
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tfplugin::Value;
+use tfplugin::{Diagnostic, Value};
 
 use super::NaturalKey;
-use super::matching::{self, Earlier, agrees, was_created_before};
+use super::matching::{agrees, may_have_been_returned, was_created_before, was_overwritten};
 use super::policy::{Search, Sought};
 use crate::api::ApiError;
 use crate::fault::Fault;
@@ -28,6 +28,8 @@ pub struct PendingCreate<'a> {
     duplicates: Duplicates,
     list: Reads<Listing>,
     before: Option<Arc<Listing>>,
+    /// The server's time before any read that lacked the object.
+    begun_at: Timestamp,
 }
 
 impl<'a> PendingCreate<'a> {
@@ -56,6 +58,7 @@ impl<'a> PendingCreate<'a> {
             duplicates,
             list,
             before: None,
+            begun_at: reader.session.now(),
         };
         let freshness = match duplicates {
             Duplicates::Returned => return Ok(pending),
@@ -99,6 +102,21 @@ impl<'a> PendingCreate<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Where the API answers a duplicate with the object that it had, only two clocks tell that
+    /// apart. They may disagree, so this is a warning and the object enters state.
+    pub fn age_warning(&self, answer: &Receipt, sent_at: Option<Timestamp>) -> Option<Diagnostic> {
+        let is_doubtful = self.duplicates == Duplicates::Returned
+            && may_have_been_returned(&answer.object, self.begun_at, sent_at);
+        let created_at = answer.object.created_at.filter(|_| is_doubtful)?;
+        let mention = self.reader.resource.mention(self.wanted.values);
+        let detail = format!(
+            "The API dates it {created_at:.0}, shortly before the request was sent. If it is not \
+             yours, forget it with `terraform state rm`, since a destroy would delete it."
+        );
+        let summary = format!("Someone else may have just created {mention}");
+        Some(Diagnostic::warning(summary, detail))
     }
 
     fn exists_already(&self, id: &str, cause: &str) -> Fault {
@@ -189,15 +207,11 @@ impl Search for PendingCreate<'_> {
         sent_at: Option<Timestamp>,
     ) -> Result<Option<String>, Fault> {
         let id = answer.object.id.clone();
-        match matching::earlier(&answer.object, self.duplicates, sent_at) {
-            _ if id.is_empty() => Ok(None),
-            None => Ok(Some(id)),
-            Some(Earlier::Returned) => Err(self.exists_already(&id, "")),
-            Some(Earlier::Overwritten) => {
-                let cause = "No list showed it yet, so the request has overwritten its values. ";
-                Err(self.exists_already(&id, cause))
-            }
+        if !id.is_empty() && was_overwritten(&answer.object, self.duplicates, sent_at) {
+            let cause = "No list showed it yet, so the request has overwritten its values. ";
+            return Err(self.exists_already(&id, cause));
         }
+        Ok(Some(id).filter(|id| !id.is_empty()))
     }
 
     fn listed_in(&self, answer: &Receipt, since: Option<Timestamp>) -> Vec<String> {

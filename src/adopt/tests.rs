@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde_json::json;
 use tfplugin::Value;
 
-use super::matching::{Earlier, agrees, earlier};
+use super::matching::{agrees, may_have_been_returned, was_overwritten};
 use super::policy::{Search, Sought};
 use super::*;
 use crate::api::{Answer, ApiError};
@@ -214,19 +214,26 @@ fn an_object_must_be_live_and_equal_the_request() {
 fn an_answer_shows_an_earlier_object_by_its_times() {
     let time = |second| Timestamp::from_second(second).unwrap();
     for (duplicates, created, updated, expected) in [
-        (Returned, 98, 98, None),
-        (Returned, 97, 97, Some(Earlier::Returned)),
-        (Refused, 50, 100, Some(Earlier::Overwritten)),
-        (Refused, 50, 50, None),
-        (Possible, 50, 100, None),
+        (Returned, 50, 100, false),
+        (Refused, 50, 100, true),
+        (Refused, 50, 50, false),
+        (Possible, 50, 100, false),
     ] {
         let object = Object {
             created_at: Some(time(created)),
             updated_at: Some(time(updated)),
             ..Object::default()
         };
-        let found = earlier(&object, duplicates, Some(time(100)));
+        let found = was_overwritten(&object, duplicates, Some(time(100)));
         assert_eq!(found, expected, "{duplicates:?} {created} {updated}");
+    }
+    for (created, expected) in [(98, false), (97, true), (78, true), (77, false)] {
+        let object = Object {
+            created_at: Some(time(created)),
+            ..Object::default()
+        };
+        let is_doubtful = may_have_been_returned(&object, time(80), Some(time(100)));
+        assert_eq!(is_doubtful, expected, "{created}");
     }
 }
 

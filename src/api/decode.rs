@@ -5,9 +5,15 @@ use bytes::Bytes;
 use futures::TryStreamExt;
 use http::header::CONTENT_TYPE;
 use progenitor_client::{ByteStream, Error, ResponseValue};
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+use serde_path_to_error::Segment;
 
 use super::ApiError;
+use crate::redact;
 use crate::transport::{Failure, FailureKind};
+
+const WRONG_FORM: &str = "does not have the documented form";
 
 const MAX_DEPTH: usize = 128;
 
@@ -17,8 +23,60 @@ const MAX_VALUES: usize = 2_000_000;
 
 type Answer<T> = Result<ResponseValue<T>, Error>;
 
-pub async fn json<T>(answer: Answer<T>) -> Result<T, ApiError> {
-    Ok(success(answer).await?.into_inner())
+/// `unused` has the dotted paths of the fields that nothing reads, which may be of any type.
+pub async fn json<T: DeserializeOwned>(answer: Answer<T>, unused: &[&str]) -> Result<T, ApiError> {
+    match answer {
+        Err(Error::InvalidResponsePayload(body, cause)) if cause.is_data() => {
+            without_unused(&body, unused)
+        }
+        other => Ok(success(other).await?.into_inner()),
+    }
+}
+
+/// Decodes again, leaving out each unused field that is in the way.
+fn without_unused<T: DeserializeOwned>(body: &[u8], unused: &[&str]) -> Result<T, ApiError> {
+    let mut json: Json = serde_json::from_slice(body).map_err(|cause| not_json(&cause))?;
+    let mut unused: Vec<Vec<_>> = unused
+        .iter()
+        .map(|path| path.split('.').collect())
+        .collect();
+    loop {
+        let error = match serde_path_to_error::deserialize(&json) {
+            Ok(decoded) => return Ok(decoded),
+            Err(error) => error,
+        };
+        let fields = error.path().iter().filter_map(|segment| match segment {
+            Segment::Map { key } => Some(key.as_str()),
+            _ => None,
+        });
+        let fields: Vec<_> = fields.collect();
+        match unused.iter().position(|path| fields.starts_with(path)) {
+            Some(index) => remove(&mut json, &unused.swap_remove(index)),
+            None if fields.is_empty() => return Err(ApiError::malformed(WRONG_FORM)),
+            None => {
+                let path = redact::excerpt(&error.path().to_string());
+                return Err(ApiError::malformed(format!("{WRONG_FORM} in `{path}`")));
+            }
+        }
+    }
+}
+
+fn remove(json: &mut Json, path: &[&str]) {
+    match (json, path) {
+        (Json::Array(items), _) => items.iter_mut().for_each(|item| remove(item, path)),
+        (Json::Object(fields), [name]) => drop(fields.remove(*name)),
+        (Json::Object(fields), [name, rest @ ..]) => {
+            if let Some(field) = fields.get_mut(*name) {
+                remove(field, rest);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn not_json(cause: &serde_json::Error) -> ApiError {
+    let (line, column) = (cause.line(), cause.column());
+    ApiError::malformed(format!("is not valid JSON (line {line}, column {column})"))
 }
 
 pub async fn text(answer: Answer<ByteStream>) -> Result<String, ApiError> {
@@ -34,7 +92,7 @@ pub async fn text(answer: Answer<ByteStream>) -> Result<String, ApiError> {
         .map_err(broke_off)?;
     match String::from_utf8(chunks.concat()) {
         Ok(text) if claims_html && text.trim_start().starts_with('<') => {
-            Err(ApiError::malformed("is a web page"))
+            Err(ApiError::garbled("is a web page"))
         }
         Ok(text) => Ok(text),
         Err(_) => Err(ApiError::malformed("is not text")),
@@ -42,7 +100,7 @@ pub async fn text(answer: Answer<ByteStream>) -> Result<String, ApiError> {
 }
 
 fn broke_off(_: reqwest::Error) -> ApiError {
-    ApiError::malformed("broke off")
+    ApiError::garbled("broke off")
 }
 
 async fn success<T>(answer: Answer<T>) -> Result<ResponseValue<T>, ApiError> {
@@ -64,25 +122,15 @@ async fn failure(error: Error) -> ApiError {
                 .await
                 .map_or_else(broke_off, |body| ApiError::from_answer(status, &body))
         }
-        Error::InvalidResponsePayload(body, _) if body.is_empty() => {
-            ApiError::malformed("is empty")
+        Error::InvalidResponsePayload(body, _) if body.is_empty() => ApiError::garbled("is empty"),
+        Error::InvalidResponsePayload(body, _) if body.trim_ascii_start().starts_with(b"<") => {
+            ApiError::garbled("is not valid JSON but a web page")
         }
-        Error::InvalidResponsePayload(_, cause) => {
-            let what = if cause.is_data() {
-                "does not have the documented form"
-            } else {
-                "is not valid JSON"
-            };
-            ApiError::malformed(format!(
-                "{what} (line {}, column {})",
-                cause.line(),
-                cause.column()
-            ))
-        }
+        Error::InvalidResponsePayload(_, cause) => not_json(&cause),
         Error::InvalidRequest(_) | Error::CommunicationError(_) => {
             ApiError::invalid("The request could not be built; check `api_url`.")
         }
-        _ => ApiError::malformed("could not be read"),
+        _ => ApiError::garbled("could not be read"),
     }
 }
 

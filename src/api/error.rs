@@ -5,7 +5,7 @@ use std::fmt;
 use http::StatusCode;
 use tfplugin::Value;
 
-use crate::generated::conventions::READ_ONLY;
+use crate::generated::conventions::{PASSING, READ_ONLY};
 use crate::redact;
 use crate::transport::{Failure, FailureKind};
 
@@ -35,6 +35,8 @@ pub struct ApiError {
     pub messages: Vec<(Option<String>, String)>,
     /// What a half-finished request left behind.
     pub data: Value,
+    /// A whole answer came, and it is not of the documented form.
+    pub is_undecodable: bool,
 }
 
 impl ApiError {
@@ -44,6 +46,7 @@ impl ApiError {
             status: None,
             messages: vec![(None, message.into())],
             data: Value::Null,
+            is_undecodable: false,
         }
     }
 
@@ -52,6 +55,14 @@ impl ApiError {
     }
 
     pub fn malformed(what: impl fmt::Display) -> Self {
+        Self {
+            is_undecodable: true,
+            ..Self::garbled(what)
+        }
+    }
+
+    /// An answer such as an outage leaves: cut short, empty, or a page of the gateway's.
+    pub fn garbled(what: impl fmt::Display) -> Self {
         let remedy = "Try again; if it persists, check `api_url` and any proxy.";
         Self::new(
             ErrorKind::Unclear,
@@ -89,6 +100,7 @@ impl ApiError {
             status: Some(status),
             messages,
             data: json.get("data").clone(),
+            is_undecodable: false,
         }
     }
 
@@ -102,6 +114,19 @@ impl ApiError {
             self.status,
             Some(StatusCode::BAD_REQUEST | StatusCode::CONFLICT)
         )
+    }
+
+    /// Whether the same read will fare no better later. An outage passes, as does a status that the
+    /// API objects to, and a refusal without words may be a proxy's.
+    pub fn is_lasting(&self) -> bool {
+        match (self.kind, self.status) {
+            (_, Some(StatusCode::CONFLICT)) => false,
+            _ if self.says(PASSING) => false,
+            (_, Some(StatusCode::BAD_REQUEST | StatusCode::UNAUTHORIZED)) => true,
+            (ErrorKind::NotFound, _) => true,
+            (ErrorKind::Refused, _) => !self.messages.is_empty(),
+            _ => self.is_undecodable,
+        }
     }
 
     pub fn says(&self, phrases: &[&str]) -> bool {
@@ -133,7 +158,10 @@ impl From<Failure> for ApiError {
             FailureKind::Rejected => ErrorKind::Refused,
             FailureKind::Broken | FailureKind::TooLarge => ErrorKind::Unclear,
         };
-        Self::new(kind, failure.message)
+        Self {
+            is_undecodable: failure.kind == FailureKind::TooLarge,
+            ..Self::new(kind, failure.message)
+        }
     }
 }
 

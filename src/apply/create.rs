@@ -150,6 +150,11 @@ async fn send_or_adopt(
     pending.refuse_duplicate(last_made.as_deref()).await?;
     let write = StepWrite::new(change, journal, step);
     let (id, created) = retry::send(write, Adoption::new(&pending), waiter).await?;
+    if let Created::Named(answer) = &created
+        && let Some(warning) = pending.age_warning(answer, waiter.sent_at())
+    {
+        journal.warn(warning);
+    }
     change.wanted.set(ID, id.as_str().into());
     journal.enter(change);
     *last_made = Some(id.clone());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Schedule, Seen, Waiter};
+use super::{LISTING_LIMIT, Schedule, Seen, Waiter};
 use crate::api::ErrorKind;
 use crate::fault::Fault;
 use crate::session::Freshness;
@@ -42,6 +42,14 @@ pub async fn until_job_ends(
         let Some(own) = own else {
             if !is_promised && schedule.elapsed() > SEARCH {
                 return Ok(JobEnd::NeverStarted);
+            }
+            if followed.is_none() && schedule.elapsed() > LISTING_LIMIT {
+                return Err(Fault::Because(format!(
+                    "The API accepted the request, but has listed no new {} for {} seconds. \
+                     Look in the dashboard before you repeat it.",
+                    job.name,
+                    schedule.elapsed().as_secs()
+                )));
             }
             continue;
         };

@@ -1,7 +1,7 @@
 //! The one poller: it waits for a status, a restart, a deletion, a job or a written value.
 //!
 //! All who wait on a collection share its polls, take only a list requested after their own
-//! write, and are never ended by a poll that fails.
+//! write, and outlast any outage. Only a run of failures that time does not mend ends a wait early.
 
 #[cfg(test)]
 pub mod fakes;
@@ -29,6 +29,9 @@ use crate::spec::{Object, Resource};
 
 /// How long the API may take to show what a write did.
 const GRACE: Duration = Duration::from_secs(30);
+
+/// How long a list may go without an object or a job that the API has said is there.
+const LISTING_LIMIT: Duration = Duration::from_secs(90);
 
 /// What one operation has seen of its object, and when it last wrote to it.
 pub struct Waiter<'a> {

@@ -1,9 +1,10 @@
 //! Polls one object, and waits for it to appear or to go.
 
 use tfplugin::Value;
+use tokio::time::Instant;
 
-use super::schedule::INTERVAL;
-use super::{GRACE, Schedule, Seen, Waiter};
+use super::schedule::{Hopeless, INTERVAL};
+use super::{GRACE, LISTING_LIMIT, Schedule, Seen, Waiter};
 use crate::fault::Fault;
 use crate::reading::{Reader, find};
 use crate::session::Freshness;
@@ -94,7 +95,7 @@ impl Watch {
         waiter: &mut Waiter<'_>,
         probe: &impl Probe,
     ) -> Result<Object, Fault> {
-        let resource = waiter.resource;
+        let (resource, mut missed_since, mut misses) = (waiter.resource, None, 0);
         loop {
             if let Some(object) = self.next(waiter, probe).await? {
                 self.has_seen_it = true;
@@ -102,11 +103,29 @@ impl Watch {
             }
             let can_tell =
                 self.has_seen_it || resource.get.is_some() && self.schedule.elapsed() > INTERVAL;
-            if can_tell && matches!(probe.read_now().await, Ok(None)) {
+            let direct = match can_tell {
+                true => probe.read_now().await.ok(),
+                false => None,
+            };
+            if matches!(direct, Some(None)) {
                 let gone = resource.status.as_ref().and_then(|words| words.gone);
                 return Err(Fault::Because(format!(
                     "It is {}: something else deleted it. The next plan will offer to create it.",
                     gone.unwrap_or("gone")
+                )));
+            }
+            misses += 1;
+            let missed_for = missed_since.get_or_insert_with(Instant::now).elapsed();
+            if missed_for >= LISTING_LIMIT {
+                let seen = match direct {
+                    Some(_) => ", although a direct read shows it",
+                    None => "",
+                };
+                return Err(Fault::Because(format!(
+                    "The API accepted the request, but {misses} lists in {} seconds have all lacked {}{seen}. \
+                     Look in the dashboard; the next plan shows whether it is there by then.",
+                    missed_for.as_secs(),
+                    probe.mention(),
                 )));
             }
         }
@@ -126,6 +145,7 @@ pub async fn until_gone(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(
     let resource = waiter.resource;
     let failed = resource.status.as_ref().map_or("", |words| words.failed);
     let (mut watch, mut list_lags, mut has_begun) = (Watch::new(waiter), false, false);
+    let mut direct_reads = Hopeless::default();
     loop {
         let mut seen = watch.next(waiter, probe).await?;
         watch.has_seen_it |= seen.is_some() && !list_lags;
@@ -133,7 +153,10 @@ pub async fn until_gone(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(
         // only its own GET counts.
         if !watch.has_seen_it && resource.get.is_some() {
             list_lags = true;
-            seen = match probe.read_now().await {
+            let read = probe.read_now().await;
+            direct_reads.note(read.as_ref().err().and_then(Fault::api), Instant::now());
+            direct_reads.check()?;
+            seen = match read {
                 Err(Fault::Api(error)) => {
                     waiter.last_error = Some(error);
                     continue;

@@ -12,6 +12,10 @@ use crate::session::Freshness;
 const FIRST_INTERVAL: Duration = Duration::from_secs(1);
 pub(super) const INTERVAL: Duration = Duration::from_secs(5);
 
+/// How many reads in a row, over how long, must fail for good before a wait ends.
+const HOPELESS_READS: u32 = 3;
+const HOPELESS_TIME: Duration = Duration::from_secs(10);
+
 /// Pauses of 1, 2, 4 and then 5 seconds.
 #[derive(Default)]
 pub struct Backoff(Duration);
@@ -20,6 +24,37 @@ impl Backoff {
     pub fn next(&mut self) -> Duration {
         self.0 = (self.0 * 2).clamp(FIRST_INTERVAL, INTERVAL);
         self.0
+    }
+}
+
+/// A run of reads that all failed in a way that time does not mend.
+#[derive(Default)]
+pub(super) struct Hopeless {
+    /// When the first of them was answered.
+    since: Option<Instant>,
+    reads: u32,
+    verdict: Option<Fault>,
+}
+
+impl Hopeless {
+    /// Notes how a read ended. A success or an outage ends the run.
+    pub fn note(&mut self, error: Option<&ApiError>, received: Instant) {
+        let Some(error) = error.filter(|error| error.is_lasting()) else {
+            *self = Self::default();
+            return;
+        };
+        let lasted = received - *self.since.get_or_insert(received);
+        self.reads += 1;
+        if self.reads >= HOPELESS_READS && lasted >= HOPELESS_TIME {
+            self.verdict = Some(Fault::Because(format!(
+                "{error}\nThe last {} reads all failed in a way that waiting does not mend, so the wait has ended.",
+                self.reads
+            )));
+        }
+    }
+
+    pub fn check(&self) -> Result<(), Fault> {
+        self.verdict.clone().map_or(Ok(()), Err)
     }
 }
 
@@ -37,6 +72,7 @@ pub struct Schedule {
     after: u64,
     due: Instant,
     backoff: Backoff,
+    hopeless: Hopeless,
 }
 
 impl Schedule {
@@ -46,6 +82,7 @@ impl Schedule {
             after: tick,
             due: Instant::now(),
             backoff: Backoff::default(),
+            hopeless: Hopeless::default(),
         }
     }
 
@@ -53,8 +90,10 @@ impl Schedule {
         self.started.elapsed()
     }
 
-    /// Waits for the next poll, and gives the answers that it may take.
+    /// Waits for the next poll, and gives the answers that it may take. Fails if polling has
+    /// become hopeless.
     pub async fn turn(&self, deadline: &Deadline) -> Result<Freshness, Fault> {
+        self.hopeless.check()?;
         if self.due > Instant::now() {
             deadline.bound(tokio::time::sleep_until(self.due)).await?;
         }
@@ -64,6 +103,7 @@ impl Schedule {
     /// Counts from when the answer came, so that those who shared it share the next one too.
     pub fn take<T>(&mut self, seen: Seen<T>) -> Result<T, ApiError> {
         (self.after, self.due) = (seen.tick, seen.received + self.backoff.next());
+        (self.hopeless).note(seen.answer.as_ref().err(), seen.received);
         seen.answer
     }
 }

@@ -77,7 +77,44 @@ async fn an_object_is_gone_only_if_a_direct_read_agrees() {
 
     let never_listed = FakeObject::new(&["absent"], &["absent"]);
     let ended = until_present(&mut waiter(&BUCKET_KEY), &never_listed).await;
-    assert!(matches!(ended, Err(Fault::TimedOut)), "it has no own GET");
+    assert_fails(ended, "lists in 92 seconds have all lacked the thing. Look");
+
+    let unlisted = FakeObject::new(&["absent"], &["Ready"]);
+    let ended = until_present(&mut waiter(&DATABASE), &unlisted).await;
+    assert_fails(ended, "although a direct read shows it");
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_run_of_failures_that_time_does_not_mend_ends_a_wait() {
+    let cases: [(&[&str], Option<u64>); 6] = [
+        (&["401"], Some(12)),
+        (&["Creating", "Creating", "Creating", "400"], Some(17)),
+        (
+            &["401", "Creating", "400", "Creating", "401", "Ready"],
+            None,
+        ),
+        (&["400", "400", "400", "502", "400", "400", "Ready"], None),
+        (&["409", "409", "409", "409", "409", "409", "Ready"], None),
+        (&["500", "502", "503", "504", "500", "502", "Ready"], None),
+    ];
+    for (answers, ends_after) in cases {
+        let mut waiter = waiter(&DATABASE);
+        let ended = until_ready(&mut waiter, &FakeObject::new(answers, &[])).await;
+        assert_eq!(
+            ended.err().map(|_| seconds(&waiter)),
+            ends_after,
+            "{answers:?}"
+        );
+    }
+
+    let refused = FakeObject::new(&["absent"], &["401"]);
+    assert_fails(until_gone(&mut waiter(&DATABASE), &refused).await, "401");
+    let (waiter, expected) = (waiter(&DATABASE), Script::new(&[true]));
+    assert_fails(
+        shows_write(&waiter, &refused, &expected, false).await,
+        "401",
+    );
+    assert_eq!(seconds(&waiter), 12);
 }
 
 #[tokio::test(start_paused = true)]
@@ -174,7 +211,7 @@ async fn only_a_job_that_no_answer_promised_may_never_start() {
     let end = until_job_ends(&mut waiter, &builds, build(), is_new, false).await;
     assert_eq!((end.unwrap(), seconds(&waiter)), (JobEnd::NeverStarted, 12));
     let end = until_job_ends(&mut waiter, &builds, build(), is_new, true).await;
-    assert!(matches!(end, Err(Fault::TimedOut)));
+    assert_fails(end, "has listed no new build for 92 seconds");
 }
 
 /// Whether each read shows the write.

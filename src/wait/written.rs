@@ -7,6 +7,7 @@ use tfplugin::Value;
 use tokio::time::Instant;
 
 use super::object::Watch;
+use super::schedule::Hopeless;
 use super::status::is_settled;
 use super::{Backoff, GRACE, Probe, Waiter};
 use crate::fault::Fault;
@@ -61,10 +62,14 @@ pub async fn shows_write(
     restarts: bool,
 ) -> Result<bool, Fault> {
     let (started, mut backoff) = (Instant::now(), Backoff::default());
+    let mut reads = Hopeless::default();
     loop {
         // What the gateway gave up on may still be running.
         waiter.deadline.sleep(backoff.next()).await?;
-        let object = match probe.read_now().await {
+        let read = probe.read_now().await;
+        reads.note(read.as_ref().err().and_then(Fault::api), Instant::now());
+        reads.check()?;
+        let object = match read {
             Ok(Some(object)) => object,
             Ok(None) => return Ok(false),
             Err(fault) if fault.ends_everything() || started.elapsed() > GRACE * 4 => {

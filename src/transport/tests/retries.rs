@@ -249,3 +249,38 @@ async fn a_failed_upload_is_tried_once_and_hides_its_signature() {
         assert!(failure.message.contains("Expired") && !failure.message.contains("sig1"));
     }
 }
+
+/// Takes a piece of the body at each pause, and after `pieces` of them goes silent.
+struct SlowLine {
+    pause: Duration,
+    pieces: usize,
+}
+
+impl Wire for SlowLine {
+    fn send(&self, mut request: Request) -> BoxFuture<'static, Reply> {
+        let (pause, pieces) = (self.pause, self.pieces);
+        let mut body = Response::from(http::Response::new(request.body_mut().take().unwrap()));
+        async move {
+            for _ in 0..pieces {
+                sleep(pause).await;
+                if body.chunk().await.unwrap().is_none() {
+                    return status(200);
+                }
+            }
+            std::future::pending().await
+        }
+        .boxed()
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_upload_may_be_slow_but_not_silent() {
+    for (pieces, expected, took) in [(99, Ok(()), 17 * 50), (2, Err(Broken), 2 * 50 + 60)] {
+        let pause = seconds(50);
+        let transport = connect(SlowLine { pause, pieces }, Limits::default(), Budget::Alone);
+        let (body, started) = (vec![0; 1 << 20], Instant::now());
+        let put = transport.upload("http://127.0.0.1:2/o", "text/plain", 1 << 20, body.into());
+        assert_eq!(put.await.map_err(|failure| failure.kind), expected);
+        assert_eq!(started.elapsed(), seconds(took));
+    }
+}

@@ -51,7 +51,8 @@ fn without_a_token_validate_passes_and_plan_says_where_to_put_one() {
         .try_plan()
         .fails()
         .says("No Cloider API token")
-        .says("set CLOIDER_TOKEN");
+        .says("set CLOIDER_TOKEN")
+        .says("run `cloider login`");
     assert!(project.sandbox().requests().is_empty());
 }
 

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod interrupts;
+mod odd_answers;
 mod pacing;
 mod secrets;
 mod successors;

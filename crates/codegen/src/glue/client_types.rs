@@ -1,5 +1,6 @@
 //! The structs and methods of progenitor's client, read from its code so that names agree.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemStruct, LitStr, Pat, ReturnType};
@@ -18,6 +19,8 @@ pub struct Field {
     pub in_api: String,
     pub in_rust: String,
     pub ty: RustType,
+    /// Whether the glue so far, or a named function, reads it.
+    pub is_used: Cell<bool>,
 }
 
 #[derive(Clone)]
@@ -92,6 +95,7 @@ fn fields(item: &ItemStruct, is_struct: &dyn Fn(&str) -> bool) -> Vec<Field> {
             in_api: renamed(field).unwrap_or_else(|| in_rust.clone()),
             in_rust,
             ty: RustType::read(&field.ty, is_struct),
+            is_used: Cell::new(false),
         })
     });
     named.collect()

@@ -11,12 +11,13 @@ mod paths;
 mod reads;
 mod requests;
 mod scope;
+mod unused;
 mod writes;
 
 use crate::functions::Functions;
 use crate::mistakes::Mistakes;
 use crate::model::Provider;
-use crate::{DOCUMENT, Files};
+use crate::{DOCUMENT, FUNCTIONS, Files};
 use client_types::ClientTypes;
 use scope::{Scope, TypedOperation};
 
@@ -38,6 +39,11 @@ pub fn generate(
     let types = &ClientTypes::read(client)
         .map_err(|error| report(format!("progenitor's client is not valid Rust: {error}")))
         .ok()?;
+    for (_, source) in
+        crate::under(sources, FUNCTIONS).filter(|(path, _)| !path.ends_with("tests.rs"))
+    {
+        unused::note_named(source, types);
+    }
     let mut used = Vec::new();
     for one in provider
         .operations

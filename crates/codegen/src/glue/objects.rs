@@ -105,7 +105,7 @@ fn value(scope: &Scope, holder: Typed, attribute: &Attribute) -> Option<Expr> {
 fn unconverted(scope: &Scope, part: Typed, own: &Type) -> Option<Expr> {
     match (own, &part.ty) {
         _ if own.attributes().is_empty() || part.ty.struct_name().is_none() => {
-            Some(part.through("to_value"))
+            Some(part.plain_value(scope.types))
         }
         (Type::Collection(_, own), _) => part.each("list_of", |item| unconverted(scope, item, own)),
         (_, RustType::Option(ty)) => {

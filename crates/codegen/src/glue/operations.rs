@@ -6,6 +6,7 @@ use super::client_types::ClientTypes;
 use super::code::{Expr, atom, call, closure, with_defaults};
 use super::paths::Typed;
 use super::scope::TypedOperation;
+use super::unused;
 use crate::api::{ApiParameter, Media, Paging};
 use crate::rust::Literal;
 use crate::rust_type::RustType;
@@ -14,7 +15,7 @@ use crate::shape::Form;
 #[derive(Template)]
 #[template(path = "rust/operations.rs.j2", escape = "none")]
 pub struct Operations<'a> {
-    operations: Vec<(&'a TypedOperation<'a>, Option<Paged>)>,
+    operations: Vec<(&'a TypedOperation<'a>, Option<Paged>, Vec<String>)>,
 }
 
 struct Paged {
@@ -33,8 +34,13 @@ pub fn lower<'a>(operations: &'a [TypedOperation], types: &ClientTypes) -> Opera
                 .collect(),
         })
     };
+    // Paging reads fields too, so it comes before any is called unused.
+    let paged: Vec<_> = operations.iter().map(|one| (one, paged(one))).collect();
+    let with_unused = |(one, paged): (&'a TypedOperation, _)| {
+        (one, paged, unused::paths(&one.method.answer, types))
+    };
     Operations {
-        operations: operations.iter().map(|one| (one, paged(one))).collect(),
+        operations: paged.into_iter().map(with_unused).collect(),
     }
 }
 

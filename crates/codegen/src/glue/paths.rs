@@ -2,6 +2,7 @@
 
 use super::client_types::ClientTypes;
 use super::code::{Expr, atom, call, closure};
+use super::unused;
 use crate::rust_type::RustType;
 
 /// An expression with its type.
@@ -35,6 +36,7 @@ impl Typed {
         let mut names = path.split('.').filter(|name| !name.is_empty());
         names.try_fold(self, |owner, name| {
             let field = types.field(&owner.ty, name)?;
+            field.is_used.set(true);
             Some(Self {
                 expr: owner.or_default().expr.field(&field.in_rust),
                 ty: field.ty.clone(),
@@ -68,7 +70,13 @@ impl Typed {
     }
 
     pub fn plain_value_at(self, path: &str, types: &ClientTypes) -> Option<Expr> {
-        self.value_at(path, types, &|part| Some(part.through("to_value")))
+        self.value_at(path, types, &|part| Some(part.plain_value(types)))
+    }
+
+    /// All of this, as its JSON reads.
+    pub fn plain_value(self, types: &ClientTypes) -> Expr {
+        unused::note_whole(&self.ty, types);
+        self.through("to_value")
     }
 
     /// A call of a function that takes a reference to this.

@@ -1,5 +1,6 @@
 //! What has no create of its own, and so may be there already.
 
+mod answers;
 mod objects;
 mod takeover;
 
