@@ -517,6 +517,11 @@ pub mod types {
         pub domain_name: ::std::string::String,
         pub domain_type: ::std::string::String,
     }
+    ///`CreateFolderRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct CreateFolderRequest {
+        pub prefix: ::std::string::String,
+    }
     ///`CreateImmutabilityRuleRequest`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
     pub struct CreateImmutabilityRuleRequest {
@@ -692,6 +697,18 @@ pub mod types {
             ::std::vec::Vec<::std::string::String>,
         >,
     }
+    ///`DeleteArtifactRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct DeleteArtifactRequest {
+        pub digest: ::std::string::String,
+        pub repository: ::std::string::String,
+    }
+    ///`DeleteObjectVersionsRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct DeleteObjectVersionsRequest {
+        pub key: ::std::string::String,
+        pub version_ids: ::std::vec::Vec<::std::string::String>,
+    }
     ///`DeleteObjectsRequest`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct DeleteObjectsRequest {
@@ -699,6 +716,42 @@ pub mod types {
         pub keys: ::std::option::Option<::std::vec::Vec<::std::string::String>>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub prefixes: ::std::option::Option<::std::vec::Vec<::std::string::String>>,
+    }
+    ///`DeleteRepositoryRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct DeleteRepositoryRequest {
+        pub repository: ::std::string::String,
+    }
+    ///`DeleteTagRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct DeleteTagRequest {
+        pub digest: ::std::string::String,
+        pub repository: ::std::string::String,
+        pub tag: ::std::string::String,
+    }
+    ///`DeletedObject`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct DeletedObject {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub deleted_at: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub key: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub marker_version_id: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub name: ::std::option::Option<::std::string::String>,
+    }
+    ///`DeletedObjectPage`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct DeletedObjectPage {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub folders: ::std::option::Option<::std::vec::Vec<ObjectFolder>>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub next_token: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub objects: ::std::option::Option<::std::vec::Vec<DeletedObject>>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub prefix: ::std::option::Option<::std::string::String>,
     }
     ///`DeletedObjects`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -929,6 +982,28 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub prefix: ::std::option::Option<::std::string::String>,
     }
+    ///`ObjectVersion`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct ObjectVersion {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub delete_marker: ::std::option::Option<bool>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub is_latest: ::std::option::Option<bool>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub last_modified: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub size: ::std::option::Option<i64>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub version_id: ::std::option::Option<::std::string::String>,
+    }
+    ///`ObjectVersions`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct ObjectVersions {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub truncated: ::std::option::Option<bool>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub versions: ::std::option::Option<::std::vec::Vec<ObjectVersion>>,
+    }
     ///`Options`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct Options {
@@ -1041,6 +1116,16 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub username: ::std::option::Option<::std::string::String>,
     }
+    ///`RegistrySummary`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct RegistrySummary {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub limit_bytes: ::std::option::Option<i64>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub repository_count: ::std::option::Option<i64>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub used_bytes: ::std::option::Option<i64>,
+    }
     ///`RegistryToken`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct RegistryToken {
@@ -1118,6 +1203,12 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub target_time: ::std::option::Option<::std::string::String>,
     }
+    ///`RestoreObjectVersionRequest`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
+    pub struct RestoreObjectVersionRequest {
+        pub key: ::std::string::String,
+        pub version_id: ::std::string::String,
+    }
     ///`RestoredDatabase`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct RestoredDatabase {
@@ -1125,6 +1216,22 @@ pub mod types {
         pub database_label: ::std::option::Option<::std::string::String>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub hashed_id: ::std::option::Option<::std::string::String>,
+    }
+    ///`RetentionImage`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct RetentionImage {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub digest: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub result: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub tags: ::std::option::Option<::std::vec::Vec<::std::string::String>>,
+    }
+    ///`RetentionImages`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct RetentionImages {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub images: ::std::option::Option<::std::vec::Vec<RetentionImage>>,
     }
     ///`RetentionPolicy`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -1200,6 +1307,28 @@ pub mod types {
         pub minute: ::std::option::Option<i64>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub weekday: ::std::option::Option<i64>,
+    }
+    ///`RetentionTask`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct RetentionTask {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub id: ::std::option::Option<i64>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub repository: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub retained: ::std::option::Option<i64>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub status: ::std::option::Option<::std::string::String>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub total: ::std::option::Option<i64>,
+    }
+    ///`RetentionTaskPage`
+    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
+    pub struct RetentionTaskPage {
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub tasks: ::std::option::Option<::std::vec::Vec<RetentionTask>>,
+        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
+        pub total: ::std::option::Option<i64>,
     }
     ///`RoutedDomain`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -3764,7 +3893,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete objects and folders
+    /**Delete objects and folders, or in a versioned bucket mark them as deleted
 
 Sends a `POST` request to `/buckets/{bucket_id}/objects/delete`
 
@@ -3800,6 +3929,238 @@ Arguments:
             .build()?;
         let info = OperationInfo {
             operation_id: "delete_objects",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Create an empty folder
+
+Sends a `POST` request to `/buckets/{bucket_id}/folders`
+
+Arguments:
+- `bucket_id`: ID of the bucket.
+- `body`
+*/
+    pub async fn create_folder<'a>(
+        &'a self,
+        bucket_id: &'a str,
+        body: &'a types::CreateFolderRequest,
+    ) -> Result<ResponseValue<types::Success>, Error<()>> {
+        let url = format!(
+            "{}/buckets/{}/folders", self.baseurl, encode_path(& bucket_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "create_folder",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**List an object's versions
+
+Sends a `GET` request to `/buckets/{bucket_id}/objects/versions`
+
+Arguments:
+- `bucket_id`: ID of the bucket.
+- `key`: Key of the object.
+*/
+    pub async fn list_object_versions<'a>(
+        &'a self,
+        bucket_id: &'a str,
+        key: &'a str,
+    ) -> Result<ResponseValue<types::ObjectVersions>, Error<()>> {
+        let url = format!(
+            "{}/buckets/{}/objects/versions", self.baseurl, encode_path(& bucket_id
+            .to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .get(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .query(&QueryParam::new("key", &key))
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "list_object_versions",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**List the deleted objects of one folder of a versioned bucket
+
+Sends a `GET` request to `/buckets/{bucket_id}/objects/deleted`
+
+Arguments:
+- `bucket_id`: ID of the bucket.
+- `prefix`: Folder to list, ending in a slash. Empty for the root.
+- `token`: Token of the page, from the page before.
+*/
+    pub async fn list_deleted_objects<'a>(
+        &'a self,
+        bucket_id: &'a str,
+        prefix: Option<&'a str>,
+        token: Option<&'a str>,
+    ) -> Result<ResponseValue<types::DeletedObjectPage>, Error<()>> {
+        let url = format!(
+            "{}/buckets/{}/objects/deleted", self.baseurl, encode_path(& bucket_id
+            .to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .get(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .query(&QueryParam::new("prefix", &prefix))
+            .query(&QueryParam::new("token", &token))
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "list_deleted_objects",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Undo the latest deletion, or copy an older version on top
+
+Sends a `POST` request to `/buckets/{bucket_id}/objects/restore`
+
+Arguments:
+- `bucket_id`: ID of the bucket.
+- `body`
+*/
+    pub async fn restore_object_version<'a>(
+        &'a self,
+        bucket_id: &'a str,
+        body: &'a types::RestoreObjectVersionRequest,
+    ) -> Result<ResponseValue<types::Success>, Error<()>> {
+        let url = format!(
+            "{}/buckets/{}/objects/restore", self.baseurl, encode_path(& bucket_id
+            .to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "restore_object_version",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Delete versions of an object for good
+
+Sends a `POST` request to `/buckets/{bucket_id}/objects/versions/delete`
+
+Arguments:
+- `bucket_id`: ID of the bucket.
+- `body`
+*/
+    pub async fn delete_object_versions<'a>(
+        &'a self,
+        bucket_id: &'a str,
+        body: &'a types::DeleteObjectVersionsRequest,
+    ) -> Result<ResponseValue<types::DeletedObjects>, Error<()>> {
+        let url = format!(
+            "{}/buckets/{}/objects/versions/delete", self.baseurl, encode_path(&
+            bucket_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "delete_object_versions",
         };
         self.pre(&mut request, &info).await?;
         let result = self.exec(request, &info).await;
@@ -4222,6 +4583,49 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
+    /**Get a registry project's present use of storage
+
+Sends a `GET` request to `/registry/projects/{project_id}/summary`
+
+Arguments:
+- `project_id`: ID of the registry project.
+*/
+    pub async fn get_registry_summary<'a>(
+        &'a self,
+        project_id: &'a str,
+    ) -> Result<ResponseValue<types::RegistrySummary>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/summary", self.baseurl, encode_path(& project_id
+            .to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .get(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "get_registry_summary",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
     /**Replace a registry project's settings
 
 Sends a `PUT` request to `/registry/projects/{project_id}/settings`
@@ -4362,6 +4766,144 @@ Arguments:
             .build()?;
         let info = OperationInfo {
             operation_id: "list_artifacts",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Delete a repository with its images
+
+Sends a `POST` request to `/registry/projects/{project_id}/repositories/delete`
+
+Arguments:
+- `project_id`: ID of the registry project.
+- `body`
+*/
+    pub async fn delete_repository<'a>(
+        &'a self,
+        project_id: &'a str,
+        body: &'a types::DeleteRepositoryRequest,
+    ) -> Result<ResponseValue<types::Success>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/repositories/delete", self.baseurl, encode_path(&
+            project_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "delete_repository",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Delete an image with its tags
+
+Sends a `POST` request to `/registry/projects/{project_id}/artifacts/delete`
+
+Arguments:
+- `project_id`: ID of the registry project.
+- `body`
+*/
+    pub async fn delete_artifact<'a>(
+        &'a self,
+        project_id: &'a str,
+        body: &'a types::DeleteArtifactRequest,
+    ) -> Result<ResponseValue<types::Success>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/artifacts/delete", self.baseurl, encode_path(&
+            project_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "delete_artifact",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**Delete one tag of an image
+
+Sends a `POST` request to `/registry/projects/{project_id}/tags/delete`
+
+Arguments:
+- `project_id`: ID of the registry project.
+- `body`
+*/
+    pub async fn delete_tag<'a>(
+        &'a self,
+        project_id: &'a str,
+        body: &'a types::DeleteTagRequest,
+    ) -> Result<ResponseValue<types::Success>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/tags/delete", self.baseurl, encode_path(& project_id
+            .to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .post(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .json(&body)
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "delete_tag",
         };
         self.pre(&mut request, &info).await?;
         let result = self.exec(request, &info).await;
@@ -4592,6 +5134,105 @@ Arguments:
             .build()?;
         let info = OperationInfo {
             operation_id: "start_retention_run",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**List a retention run's tasks
+
+Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}`
+
+Arguments:
+- `project_id`: ID of the registry project.
+- `run_id`: ID of the retention run.
+- `page`: Number of the page.
+- `page_size`: Entries on a page.
+*/
+    pub async fn list_retention_tasks<'a>(
+        &'a self,
+        project_id: &'a str,
+        run_id: i64,
+        page: Option<i64>,
+        page_size: Option<i64>,
+    ) -> Result<ResponseValue<types::RetentionTaskPage>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/retention/runs/{}", self.baseurl, encode_path(&
+            project_id.to_string()), encode_path(& run_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .get(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .query(&QueryParam::new("page", &page))
+            .query(&QueryParam::new("page_size", &page_size))
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "list_retention_tasks",
+        };
+        self.pre(&mut request, &info).await?;
+        let result = self.exec(request, &info).await;
+        self.post(&result, &info).await?;
+        let response = result?;
+        match response.status().as_u16() {
+            200u16 => ResponseValue::from_response(response).await,
+            _ => Err(Error::UnexpectedResponse(response)),
+        }
+    }
+    /**List what a task did with each image
+
+Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}`
+
+Arguments:
+- `project_id`: ID of the registry project.
+- `run_id`: ID of the retention run.
+- `task_id`: ID of the run's task.
+*/
+    pub async fn list_retention_images<'a>(
+        &'a self,
+        project_id: &'a str,
+        run_id: i64,
+        task_id: i64,
+    ) -> Result<ResponseValue<types::RetentionImages>, Error<()>> {
+        let url = format!(
+            "{}/registry/projects/{}/retention/runs/{}/tasks/{}", self.baseurl,
+            encode_path(& project_id.to_string()), encode_path(& run_id.to_string()),
+            encode_path(& task_id.to_string()),
+        );
+        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
+        header_map
+            .append(
+                ::reqwest::header::HeaderName::from_static("api-version"),
+                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
+            );
+        #[allow(unused_mut)]
+        let mut request = self
+            .client
+            .get(url)
+            .header(
+                ::reqwest::header::ACCEPT,
+                ::reqwest::header::HeaderValue::from_static("application/json"),
+            )
+            .headers(header_map)
+            .build()?;
+        let info = OperationInfo {
+            operation_id: "list_retention_images",
         };
         self.pre(&mut request, &info).await?;
         let result = self.exec(request, &info).await;

@@ -1040,7 +1040,6 @@ pub static LIST_APPS: Operation<(), Option<Vec<types::App>>> = Operation {
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1161,7 +1160,6 @@ pub static GET_APP: Operation<(), types::App> = Operation {
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1184,7 +1182,6 @@ pub static DELETE_APP: Operation<types::DeleteAppRequest, Option<Vec<types::App>
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1207,7 +1204,6 @@ pub static PAUSE_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1230,7 +1226,6 @@ pub static RESUME_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1253,7 +1248,6 @@ pub static RESTART_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                 &[
                     "dockerfile_args",
                     "framework",
-                    "git_connected",
                     "language",
                     "next_run_at",
                     "source_filename",
@@ -1577,10 +1571,8 @@ pub static LIST_GIT_REPOSITORIES: Operation<(), types::GitRepositories> = Operat
                     "repos.default_branch",
                     "repos.html_url",
                     "repos.language",
-                    "repos.name",
                     "repos.private",
                     "repos.pushed_at",
-                    "truncated",
                 ],
             )
             .await

@@ -1108,7 +1108,7 @@ paths:
   /buckets/{bucket_id}/objects/delete:
     post:
       operationId: deleteObjects
-      summary: Delete objects and folders
+      summary: Delete objects and folders, or in a versioned bucket mark them as deleted
       tags: [Objects]
       parameters:
         - name: bucket_id
@@ -1123,6 +1123,154 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/DeleteObjectsRequest'
+      responses:
+        '200':
+          description: The outcome, which may be a partial failure.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeletedObjects'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /buckets/{bucket_id}/folders:
+    post:
+      operationId: createFolder
+      summary: Create an empty folder
+      tags: [Objects]
+      parameters:
+        - name: bucket_id
+          in: path
+          required: true
+          description: ID of the bucket.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CreateFolderRequest'
+      responses:
+        '200':
+          description: The folder exists.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Success'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /buckets/{bucket_id}/objects/versions:
+    get:
+      operationId: listObjectVersions
+      summary: List an object's versions
+      tags: [Objects]
+      parameters:
+        - name: bucket_id
+          in: path
+          required: true
+          description: ID of the bucket.
+          schema:
+            type: string
+        - name: key
+          in: query
+          required: true
+          description: Key of the object.
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 1024
+      responses:
+        '200':
+          description: The newest 1000 versions.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ObjectVersions'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /buckets/{bucket_id}/objects/deleted:
+    get:
+      operationId: listDeletedObjects
+      summary: List the deleted objects of one folder of a versioned bucket
+      tags: [Objects]
+      parameters:
+        - name: bucket_id
+          in: path
+          required: true
+          description: ID of the bucket.
+          schema:
+            type: string
+        - name: prefix
+          in: query
+          required: false
+          description: Folder to list, ending in a slash. Empty for the root.
+          schema:
+            type: string
+        - name: token
+          in: query
+          required: false
+          description: Token of the page, from the page before.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: One page, which may be empty although another follows.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeletedObjectPage'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /buckets/{bucket_id}/objects/restore:
+    post:
+      operationId: restoreObjectVersion
+      summary: Undo the latest deletion, or copy an older version on top
+      tags: [Objects]
+      parameters:
+        - name: bucket_id
+          in: path
+          required: true
+          description: ID of the bucket.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RestoreObjectVersionRequest'
+      responses:
+        '200':
+          description: The object is restored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Success'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /buckets/{bucket_id}/objects/versions/delete:
+    post:
+      operationId: deleteObjectVersions
+      summary: Delete versions of an object for good
+      tags: [Objects]
+      parameters:
+        - name: bucket_id
+          in: path
+          required: true
+          description: ID of the bucket.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeleteObjectVersionsRequest'
       responses:
         '200':
           description: The outcome, which may be a partial failure.
@@ -1330,6 +1478,28 @@ paths:
         default:
           $ref: '#/components/responses/Error'
 
+  /registry/projects/{project_id}/summary:
+    get:
+      operationId: getRegistrySummary
+      summary: Get a registry project's present use of storage
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: The counts.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegistrySummary'
+        default:
+          $ref: '#/components/responses/Error'
+
   /registry/projects/{project_id}/settings:
     put:
       operationId: setRegistrySettings
@@ -1453,6 +1623,90 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ArtifactPage'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /registry/projects/{project_id}/repositories/delete:
+    post:
+      operationId: deleteRepository
+      summary: Delete a repository with its images
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeleteRepositoryRequest'
+      responses:
+        '200':
+          description: The repository is deleted.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Success'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /registry/projects/{project_id}/artifacts/delete:
+    post:
+      operationId: deleteArtifact
+      summary: Delete an image with its tags
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeleteArtifactRequest'
+      responses:
+        '200':
+          description: The image is deleted.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Success'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /registry/projects/{project_id}/tags/delete:
+    post:
+      operationId: deleteTag
+      summary: Delete one tag of an image
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeleteTagRequest'
+      responses:
+        '200':
+          description: The tag is deleted. An image that is left untagged is removed overnight.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Success'
         default:
           $ref: '#/components/responses/Error'
 
@@ -1598,6 +1852,90 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Success'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /registry/projects/{project_id}/retention/runs/{run_id}:
+    get:
+      operationId: listRetentionTasks
+      summary: List a retention run's tasks
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+        - name: run_id
+          in: path
+          required: true
+          description: ID of the retention run.
+          schema:
+            type: integer
+            format: int64
+        - name: page
+          in: query
+          required: false
+          description: Number of the page.
+          schema:
+            type: integer
+            format: int64
+            minimum: 1
+            default: 1
+        - name: page_size
+          in: query
+          required: false
+          description: Entries on a page.
+          schema:
+            type: integer
+            format: int64
+            minimum: 1
+            maximum: 100
+            default: 25
+      responses:
+        '200':
+          description: One page of tasks.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetentionTaskPage'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}:
+    get:
+      operationId: listRetentionImages
+      summary: List what a task did with each image
+      tags: [Registry]
+      parameters:
+        - name: project_id
+          in: path
+          required: true
+          description: ID of the registry project.
+          schema:
+            type: string
+        - name: run_id
+          in: path
+          required: true
+          description: ID of the retention run.
+          schema:
+            type: integer
+            format: int64
+        - name: task_id
+          in: path
+          required: true
+          description: ID of the run's task.
+          schema:
+            type: integer
+            format: int64
+      responses:
+        '200':
+          description: All images of the task.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetentionImages'
         default:
           $ref: '#/components/responses/Error'
 
@@ -4048,6 +4386,129 @@ components:
           items:
             type: string
 
+    CreateFolderRequest:
+      description: A new folder, which is an empty object.
+      type: object
+      required: [prefix]
+      properties:
+        prefix:
+          description: Full prefix of the folder, ending in a slash.
+          type: string
+          maxLength: 1024
+          pattern: /$
+
+    ObjectVersions:
+      description: The versions of an object.
+      type: object
+      required: [versions, truncated]
+      properties:
+        versions:
+          description: Versions, newest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/ObjectVersion'
+        truncated:
+          description: Whether there are more than the 1000 that are shown.
+          type: boolean
+
+    ObjectVersion:
+      description: One version of an object, or the marker of a deletion.
+      type: object
+      required: [version_id, size, last_modified, is_latest, delete_marker]
+      properties:
+        version_id:
+          description: ID of the version.
+          type: string
+        size:
+          description: Size in bytes. 0 for a marker.
+          type: integer
+          format: int64
+        last_modified:
+          description: When the version was written.
+          type: string
+          format: date-time
+        is_latest:
+          description: Whether it is the newest.
+          type: boolean
+        delete_marker:
+          description: Whether it marks a deletion.
+          type: boolean
+
+    DeletedObjectPage:
+      description: One page of the deleted objects of one folder.
+      type: object
+      required: [prefix, folders, objects, next_token]
+      properties:
+        prefix:
+          description: Prefix of the folder. Empty for the root.
+          type: string
+        folders:
+          description: Folders directly inside it.
+          type: array
+          items:
+            $ref: '#/components/schemas/ObjectFolder'
+        objects:
+          description: Deleted objects directly inside it.
+          type: array
+          items:
+            $ref: '#/components/schemas/DeletedObject'
+        next_token:
+          description: Token of the next page. Empty on the last.
+          type: string
+
+    DeletedObject:
+      description: An object whose newest version marks a deletion.
+      type: object
+      required: [key, name, deleted_at, marker_version_id]
+      properties:
+        key:
+          description: Key of the object.
+          type: string
+        name:
+          description: Last segment of the key.
+          type: string
+        deleted_at:
+          description: When the object was deleted.
+          type: string
+          format: date-time
+        marker_version_id:
+          description: ID of the marker.
+          type: string
+
+    RestoreObjectVersionRequest:
+      description: The version to restore.
+      type: object
+      required: [key, version_id]
+      properties:
+        key:
+          description: Key of the object.
+          type: string
+          minLength: 1
+          maxLength: 1024
+        version_id:
+          description: ID of an older version of at most 5 GB, or of the latest marker.
+          type: string
+          minLength: 1
+
+    DeleteObjectVersionsRequest:
+      description: The versions to delete.
+      type: object
+      required: [key, version_ids]
+      properties:
+        key:
+          description: Key of the object.
+          type: string
+          minLength: 1
+          maxLength: 1024
+        version_ids:
+          description: IDs of the versions. Deleting the latest marker brings the object back.
+          type: array
+          items:
+            type: string
+            minLength: 1
+          minItems: 1
+          maxItems: 1000
+
     BucketKey:
       description: An S3 access key, without its secret.
       type: object
@@ -4235,6 +4696,24 @@ components:
           type: integer
           format: int64
 
+    RegistrySummary:
+      description: A project's present use of storage.
+      type: object
+      required: [repository_count, used_bytes, limit_bytes]
+      properties:
+        repository_count:
+          description: Number of repositories.
+          type: integer
+          format: int64
+        used_bytes:
+          description: Size of the stored images in bytes.
+          type: integer
+          format: int64
+        limit_bytes:
+          description: Storage limit in bytes.
+          type: integer
+          format: int64
+
     CreateRegistryProjectRequest:
       description: A new project.
       type: object
@@ -4285,7 +4764,7 @@ components:
       required: [repositories, total]
       properties:
         repositories:
-          description: Repositories in the project.
+          description: Repositories in the project, the most recently pushed first.
           type: array
           items:
             $ref: '#/components/schemas/Repository'
@@ -4400,6 +4879,48 @@ components:
           description: Variant of the architecture, such as `v8`.
           type: string
 
+    DeleteRepositoryRequest:
+      description: The repository to delete.
+      type: object
+      required: [repository]
+      properties:
+        repository:
+          description: Name of the repository within its project.
+          type: string
+          minLength: 1
+
+    DeleteArtifactRequest:
+      description: The image to delete.
+      type: object
+      required: [repository, digest]
+      properties:
+        repository:
+          description: Name of the repository within its project.
+          type: string
+          minLength: 1
+        digest:
+          description: Digest of the image, starting with `sha256:`.
+          type: string
+          minLength: 1
+
+    DeleteTagRequest:
+      description: The tag to delete.
+      type: object
+      required: [repository, digest, tag]
+      properties:
+        repository:
+          description: Name of the repository within its project.
+          type: string
+          minLength: 1
+        digest:
+          description: Digest of the image, starting with `sha256:`.
+          type: string
+          minLength: 1
+        tag:
+          description: Name of the tag.
+          type: string
+          minLength: 1
+
     Selector:
       description: Picks repositories or tags by name.
       type: object
@@ -4410,7 +4931,7 @@ components:
           type: string
           enum: [matching, excluding]
         patterns:
-          description: Name patterns. `**` stands for anything, `*` for anything within one path segment and `?` for one character.
+          description: Name patterns. `**` stands for anything, `*` for anything within one path segment, `?` for one character and `[...]` for one of several.
           type: array
           items:
             type: string
@@ -4419,7 +4940,7 @@ components:
           maxItems: 20
 
     RetentionRule:
-      description: Says which images to keep. In a repository that any rule covers, a run deletes what no rule keeps.
+      description: Says which images to keep. In a repository that any rule covers, a run deletes what no rule keeps and no immutability rule protects.
       type: object
       required: [repositories, tags, keep]
       properties:
@@ -4432,7 +4953,7 @@ components:
           allOf:
             - $ref: '#/components/schemas/Selector'
         untagged:
-          description: Whether the rule also covers images without a tag.
+          description: Whether images without a tag count as matching, so that the rule can keep them. Otherwise a run deletes them from the repositories that the rule covers, unless another rule keeps them.
           type: boolean
         keep:
           description: Which of the covered images to keep.
@@ -4494,7 +5015,7 @@ components:
       required: [rules]
       properties:
         rules:
-          description: Rules that say which images to keep. In a repository that any rule covers, a run deletes what no rule keeps.
+          description: Rules that say which images to keep. In a repository that any rule covers, a run deletes what no rule keeps and no immutability rule protects.
           type: array
           items:
             $ref: '#/components/schemas/RetentionRule'
@@ -4580,6 +5101,75 @@ components:
           type: string
           format: date-time
           nullable: true
+
+    RetentionTaskPage:
+      description: One page of a retention run's tasks.
+      type: object
+      required: [tasks, total]
+      properties:
+        tasks:
+          description: Tasks, one for each repository.
+          type: array
+          items:
+            $ref: '#/components/schemas/RetentionTask'
+        total:
+          description: Number of tasks on all pages.
+          type: integer
+          format: int64
+
+    RetentionTask:
+      description: The work of a retention run on one repository.
+      type: object
+      required: [id, repository, status, total, retained]
+      properties:
+        id:
+          description: ID of the task.
+          type: integer
+          format: int64
+        repository:
+          description: Name of the repository within its project.
+          type: string
+        status:
+          description: Current status of the task.
+          type: string
+          enum: [pending, running, succeeded, failed, stopped]
+        total:
+          description: Number of images that the task looked at.
+          type: integer
+          format: int64
+        retained:
+          description: Number of those that it keeps.
+          type: integer
+          format: int64
+
+    RetentionImages:
+      description: The images that a task looked at.
+      type: object
+      required: [images]
+      properties:
+        images:
+          description: The images, each with its result.
+          type: array
+          items:
+            $ref: '#/components/schemas/RetentionImage'
+
+    RetentionImage:
+      description: What a task did with one image.
+      type: object
+      required: [digest, tags, result]
+      properties:
+        digest:
+          description: Digest of the image, starting with `sha256:`.
+          type: string
+        tags:
+          description: Tags that pointed at the image.
+          type: array
+          items:
+            type: string
+        result:
+          description: What became of the image. In a dry run, what would.
+          type: string
+          enum: [kept, deleted, immutable, failed]
 
     ImmutabilityRule:
       description: Protects tags from being overwritten or deleted.

@@ -19,7 +19,7 @@ pub static RESOURCE: Resource = Resource {
                 &[
                     Attribute {
                         name: "patterns",
-                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment and `?` for one character.",
+                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment, `?` for one character and `[...]` for one of several.",
                         ty: Type::Set(&Type::String),
                         mode: Mode::Required,
                         origin: Origin::Object,
@@ -70,7 +70,7 @@ pub static RESOURCE: Resource = Resource {
                 &[
                     Attribute {
                         name: "patterns",
-                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment and `?` for one character.",
+                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment, `?` for one character and `[...]` for one of several.",
                         ty: Type::Set(&Type::String),
                         mode: Mode::Required,
                         origin: Origin::Object,

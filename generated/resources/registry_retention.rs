@@ -14,7 +14,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "rule",
-            description: "Rules that say which images to keep. In a repository that any rule covers, a run deletes what no rule keeps.",
+            description: "Rules that say which images to keep. In a repository that any rule covers, a run deletes what no rule keeps and no immutability rule protects.",
             summary: Some("Rules that say which images to keep."),
             ty: Type::List(
                 &Type::Object(
@@ -26,7 +26,7 @@ pub static RESOURCE: Resource = Resource {
                                 &[
                                     Attribute {
                                         name: "patterns",
-                                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment and `?` for one character.",
+                                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment, `?` for one character and `[...]` for one of several.",
                                         ty: Type::Set(&Type::String),
                                         mode: Mode::Required,
                                         origin: Origin::Object,
@@ -77,7 +77,7 @@ pub static RESOURCE: Resource = Resource {
                                 &[
                                     Attribute {
                                         name: "patterns",
-                                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment and `?` for one character.",
+                                        description: "Name patterns. `**` stands for anything, `*` for anything within one path segment, `?` for one character and `[...]` for one of several.",
                                         ty: Type::Set(&Type::String),
                                         mode: Mode::Required,
                                         origin: Origin::Object,
@@ -152,7 +152,7 @@ pub static RESOURCE: Resource = Resource {
                         },
                         Attribute {
                             name: "untagged",
-                            description: "Whether the rule also covers images without a tag.",
+                            description: "Whether images without a tag count as matching, so that the rule can keep them. Otherwise a run deletes them from the repositories that the rule covers, unless another rule keeps them.",
                             ty: Type::Bool,
                             mode: Mode::Optional,
                             origin: Origin::Object,

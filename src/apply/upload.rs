@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use futures::TryStreamExt;
 use reqwest::Body;
 use sha2::{Digest, Sha256};
-use tfplugin::Value;
+use tfplugin::{Diagnostic, Value};
 use tokio::fs::File;
 use tokio_util::io::ReaderStream;
 
@@ -40,6 +40,13 @@ pub async fn upload(
             waiter.note_object(&change.subject(), stored.as_ref());
         } else {
             change.overwritten = shown.unwrap_or_else(|| change.prior.clone());
+            if was_rewritten(payload, &change.overwritten, change.prior) {
+                journal.warn(Diagnostic::warning(
+                    format!("Overwriting {}", change.mention()),
+                    "Someone else has written it since it was last refreshed. \
+                     In a bucket with versioning, their version can be restored.",
+                ));
+            }
             let upload = Upload {
                 change,
                 journal,

@@ -167,6 +167,21 @@ impl Sandbox {
         Ok(digest)
     }
 
+    /// Gives a project's retention policy a schedule of any form, as Cloider's support can.
+    pub fn set_custom_schedule(&self, project: &str, cron: &str) -> Result<(), Error> {
+        self.edit(project, |account| {
+            let found = find_mut(&mut account.projects, project);
+            found.map(|found| found.retention.set_custom_schedule(cron))
+        })
+    }
+
+    /// From now on the API refuses to show the project's retention policy or to change its policies.
+    pub fn change_policies_outside(&self, project: &str) -> Result<(), Error> {
+        self.edit(project, |account| {
+            find_mut(&mut account.projects, project).map(|found| found.is_governed_outside = true)
+        })
+    }
+
     /// Gives a bucket lifecycle rules that were made through S3 and that the API cannot show.
     pub fn add_unsupported_lifecycle_rules(&self, bucket: &str, count: u32) -> Result<(), Error> {
         self.edit(bucket, |account| {

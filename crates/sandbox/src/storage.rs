@@ -27,17 +27,24 @@ pub const DOWNLOAD: &str = "storageDownload";
 #[derive(Serialize, Deserialize)]
 pub struct Grant {
     key: String,
-    /// The size and content type of an upload.
-    upload: Option<(u64, String)>,
+    access: Access,
     expires: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Access {
+    /// With the size and the content type.
+    Upload(u64, String),
+    /// With the version, which is empty for the current one.
+    Download(String),
 }
 
 impl Grant {
     /// A URL for one file of the bucket in the call's path.
-    pub fn url(call: &Call, key: String, upload: Option<(u64, String)>) -> String {
+    pub fn url(call: &Call, key: String, access: Access) -> String {
         let grant = Self {
             key,
-            upload,
+            access,
             expires: after(call.now, Duration::from_secs(3600)),
         };
         let grant = BASE64_URL_SAFE_NO_PAD.encode(json!(grant).to_string());
@@ -94,7 +101,7 @@ pub fn serve(accounts: &mut [Account], request: &Request, now: Timestamp) -> Out
         .ok_or_else(no_bucket)?;
     let Grant {
         key,
-        upload,
+        access,
         expires,
     } = Grant::verified(account, id, request.query).ok_or_else(mismatch)?;
     if now > expires {
@@ -103,15 +110,14 @@ pub fn serve(accounts: &mut [Account], request: &Request, now: Timestamp) -> Out
     let bucket = find_mut(&mut account.buckets, id)
         .filter(|bucket| bucket.shown.status == Status::Ready)
         .ok_or_else(no_bucket)?;
-    match upload {
-        None if request.method == Method::GET => {
+    match access {
+        Access::Download(version) if request.method == Method::GET => {
             let object = bucket
-                .objects
-                .get(&key)
+                .version(&key, &version)
                 .ok_or_else(|| s3_error(404, "NoSuchKey", "The file does not exist"))?;
-            Ok(Reply::new(200, &object.content_type, object.bytes.clone()).into())
+            Ok(Reply::new(200, &object.content_type, object.bytes).into())
         }
-        Some((size, content_type))
+        Access::Upload(size, content_type)
             if request.method == Method::PUT
                 && request.body.len() as u64 == size
                 && request.header(http::header::CONTENT_TYPE) == content_type =>

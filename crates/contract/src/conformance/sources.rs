@@ -26,7 +26,11 @@ impl Source {
             (_, "record_id") => ("listDnsRecords", "", "id"),
             (_, "app_id") => ("listApps", "", "hashed_id"),
             (_, "build_id") => ("listBuilds", "", "hashed_id"),
-            ("getObjectDownload", "key") => ("listObjects", "/objects", "key"),
+            (_, "run_id") => ("listRetentionRuns", "/runs", "id"),
+            (_, "task_id") => ("listRetentionTasks", "/tasks", "id"),
+            ("getObjectDownload" | "listObjectVersions", "key") => {
+                ("listObjects", "/objects", "key")
+            }
             ("getAppEnvValue", "key") => ("listAppEnv", "", "key"),
             ("getAppBuildEnvValue", "key") => ("listAppBuildEnv", "", "key"),
             ("getAppBuildArgValue", "key") => ("listAppBuildArgs", "", "key"),

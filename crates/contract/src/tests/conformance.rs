@@ -43,6 +43,8 @@ fn full_account(operation: &str, _path: &str) -> Option<(u16, Value)> {
         200,
         match operation {
             "listRepositories" => json!({ "repositories": list }),
+            "listRetentionRuns" => json!({ "runs": list }),
+            "listRetentionTasks" => json!({ "tasks": list }),
             "listObjects" => json!({ "objects": list }),
             "listGitConnections" => json!({ "installations": list }),
             _ => list,

@@ -1,9 +1,9 @@
 //! Every operation: its id in the OpenAPI document, method, path and handler.
 
 use super::apps::{self, builds, git, images, settings, staging, variables};
-use super::buckets::{self, keys, objects, policy, rules};
+use super::buckets::{self, keys, objects, policy, rules, versions};
 use super::domains::{self, records, targets};
-use super::registry::{self, artifacts, immutability, retention, tokens};
+use super::registry::{self, artifacts, immutability, retention, runs, tokens};
 use super::{Handler, clusters, databases, identity, restore};
 
 #[rustfmt::skip]
@@ -58,6 +58,11 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("startObjectUpload", "POST", "/buckets/{bucket_id}/objects/upload", objects::start_upload),
     ("getObjectDownload", "GET", "/buckets/{bucket_id}/objects/download", objects::download),
     ("deleteObjects", "POST", "/buckets/{bucket_id}/objects/delete", objects::delete),
+    ("createFolder", "POST", "/buckets/{bucket_id}/folders", objects::create_folder),
+    ("listObjectVersions", "GET", "/buckets/{bucket_id}/objects/versions", versions::list),
+    ("listDeletedObjects", "GET", "/buckets/{bucket_id}/objects/deleted", versions::list_deleted),
+    ("restoreObjectVersion", "POST", "/buckets/{bucket_id}/objects/restore", versions::restore),
+    ("deleteObjectVersions", "POST", "/buckets/{bucket_id}/objects/versions/delete", versions::delete),
 
     ("listBucketKeys", "GET", "/bucket-keys", keys::list),
     ("createBucketKey", "POST", "/bucket-keys", keys::create),
@@ -70,14 +75,20 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("getRegistryProject", "GET", "/registry/projects/{project_id}", registry::get),
     ("deleteRegistryProject", "DELETE", "/registry/projects/{project_id}", registry::delete),
     ("getRegistryProjectStatus", "GET", "/registry/projects/{project_id}/status", registry::status),
+    ("getRegistrySummary", "GET", "/registry/projects/{project_id}/summary", registry::summary),
     ("setRegistrySettings", "PUT", "/registry/projects/{project_id}/settings", registry::set_settings),
     ("listRepositories", "GET", "/registry/projects/{project_id}/repositories", artifacts::repositories),
     ("listArtifacts", "GET", "/registry/projects/{project_id}/artifacts", artifacts::list),
+    ("deleteRepository", "POST", "/registry/projects/{project_id}/repositories/delete", artifacts::delete_repository),
+    ("deleteArtifact", "POST", "/registry/projects/{project_id}/artifacts/delete", artifacts::delete_artifact),
+    ("deleteTag", "POST", "/registry/projects/{project_id}/tags/delete", artifacts::delete_tag),
     ("getRetention", "GET", "/registry/projects/{project_id}/retention", retention::get),
     ("setRetentionRules", "PUT", "/registry/projects/{project_id}/retention/rules", retention::set_rules),
     ("setRetentionSchedule", "PUT", "/registry/projects/{project_id}/retention/schedule", retention::set_schedule),
-    ("listRetentionRuns", "GET", "/registry/projects/{project_id}/retention/runs", retention::runs),
-    ("startRetentionRun", "POST", "/registry/projects/{project_id}/retention/runs", retention::start_run),
+    ("listRetentionRuns", "GET", "/registry/projects/{project_id}/retention/runs", runs::list),
+    ("startRetentionRun", "POST", "/registry/projects/{project_id}/retention/runs", runs::start),
+    ("listRetentionTasks", "GET", "/registry/projects/{project_id}/retention/runs/{run_id}", runs::tasks),
+    ("listRetentionImages", "GET", "/registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}", runs::images),
     ("getImmutability", "GET", "/registry/projects/{project_id}/immutability", immutability::get),
     ("createImmutabilityRule", "POST", "/registry/projects/{project_id}/immutability", immutability::create),
     ("updateImmutabilityRule", "PUT", "/registry/projects/{project_id}/immutability/{rule_id}", immutability::update),

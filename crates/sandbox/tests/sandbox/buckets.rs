@@ -148,6 +148,74 @@ pub fn objects_tour(client: &Client) {
         json!({ "prefixes": ["css/"] }),
     );
     assert!(client.sandbox.object(&id, "css/site.css").is_none());
+
+    let folders = format!("POST /buckets/{id}/folders");
+    client.refused(
+        &folders,
+        json!({ "prefix": "/img/" }),
+        400,
+        "Invalid folder name",
+    );
+    client.ok(&folders, json!({ "prefix": "img/" }));
+    assert_eq!(
+        column(&client.get(&objects)["folders"], "name"),
+        json!(["img"])
+    );
+    assert_eq!(
+        client.get(&format!("{objects}?prefix=img/"))["objects"],
+        json!([])
+    );
+    versions_tour(client, &id);
+}
+
+fn versions_tour(client: &Client, id: &str) {
+    let objects = format!("/buckets/{id}/objects");
+    let put = |text: &str| {
+        client
+            .sandbox
+            .put_object(id, "a", text.as_bytes(), "text/plain")
+            .unwrap()
+    };
+    let current = || client.sandbox.object(id, "a").map(|object| object.bytes);
+    let versions = || client.get(&format!("{objects}/versions?key=a"))["versions"].take();
+    let version =
+        |index: usize| json!({ "key": "a", "version_id": versions()[index]["version_id"] });
+    let restore = format!("POST {objects}/restore");
+    put("old");
+    client.ok(
+        &format!("PUT /buckets/{id}/versioning"),
+        json!({ "enabled": true }),
+    );
+    put("newer");
+    client.ok(&format!("POST {objects}/delete"), json!({ "keys": ["a"] }));
+    assert_eq!(
+        (current(), column(&versions(), "size")),
+        (None, json!([0, 5, 3]))
+    );
+    let deleted = client.get(&format!("{objects}/deleted"));
+    assert_eq!(
+        deleted["objects"][0]["marker_version_id"],
+        version(0)["version_id"]
+    );
+
+    client.ok(&restore, version(0));
+    assert_eq!(current().unwrap(), "newer");
+    client.refused(&restore, version(0), 400, "already the current version");
+    client.refused(
+        &restore,
+        json!({ "key": "a", "version_id": "x" }),
+        404,
+        "doesn't exist",
+    );
+    let url = string(&client.get(&format!("{objects}/download?key=a&version_id=null"))["url"]);
+    let downloaded = client.raw(http::Request::get(url).body(Bytes::new()).unwrap());
+    assert_eq!(downloaded.body(), "old");
+
+    client.ok(&restore, version(1));
+    assert_eq!(current().unwrap(), "old");
+    let latest = json!({ "key": "a", "version_ids": [version(0)["version_id"]] });
+    client.ok(&format!("POST {objects}/versions/delete"), latest);
+    assert_eq!(current().unwrap(), "newer");
 }
 
 #[test]
@@ -181,6 +249,20 @@ fn bad_policies_are_refused() {
     );
     for (changes, message) in [
         (json!({ "NotAction": "s3:GetObject" }), "isn't supported"),
+        (json!({ "Sid": 1 }), "must be a string"),
+        (json!({ "Principal": "CLDRBARE" }), "isn't an access key id"),
+        (
+            json!({ "Principal": { "AWS": "*", "Service": "s3" } }),
+            "isn't supported",
+        ),
+        (
+            json!({ "Condition": { "StringLike": { "s3:prefix": "${aws:username}" } } }),
+            "isn't supported",
+        ),
+        (
+            json!({ "Condition": { "StringLike": { "s3:prefix": {} } } }),
+            "numbers or booleans",
+        ),
         (
             json!({ "Action": "s3:PutObject" }),
             "can't be allowed to everyone",

@@ -141,7 +141,66 @@ pub fn retention_tour(client: &Client) {
         client.sandbox.settle();
         assert_eq!(client.get(&runs)["runs"][0]["status"], "succeeded");
         assert_eq!(artifacts(""), left);
+        let run = format!("{runs}/{}", client.get(&runs)["runs"][0]["id"]);
+        let task = &client.get(&run)["tasks"][0];
+        assert_eq!((&task["total"], &task["retained"]), (&json!(3), &json!(2)));
+        let images = &client.get(&format!("{run}/tasks/{}", task["id"]))["images"];
+        assert_eq!(
+            column(images, "result"),
+            json!(["immutable", "deleted", "kept"])
+        );
     }
+
+    let delete = |what: &str| format!("POST {path}/{what}/delete");
+    let repository = json!({ "repository": "team/api" });
+    let image = with(repository.clone(), json!({ "digest": digests[2] }));
+    client.refused(
+        &delete("repositories"),
+        repository,
+        400,
+        "immutability rule protects",
+    );
+    client.ok(&delete("tags"), with(image.clone(), json!({ "tag": "v2" })));
+    assert_eq!(artifacts(""), json!([digests[2], digests[0]]));
+    client.ok(&delete("artifacts"), image.clone());
+    client.refused(&delete("artifacts"), image, 404, "doesn't exist any more");
+
+    client.sandbox.advance(Duration::from_secs(1));
+    client.sandbox.push_artifact(&id, "web", &["v1"]).unwrap();
+    let repositories = &client.get(&format!("{path}/repositories"))["repositories"];
+    assert_eq!(column(repositories, "name"), json!(["web", "team/api"]));
+    client.ok(&delete("repositories"), json!({ "repository": "web" }));
+    assert_eq!(
+        client.get(&format!("{path}/summary"))["repository_count"],
+        1
+    );
+}
+
+#[test]
+fn support_can_set_a_schedule_and_outsiders_can_lock_the_policies() {
+    let client = Client::new();
+    let (path, id) = project(&client);
+    let schedule = format!("PUT {path}/retention/schedule");
+    client
+        .sandbox
+        .set_custom_schedule(&id, "0 0 1 1 * *")
+        .unwrap();
+    let kept = client.ok(&schedule, json!({ "every": "custom" }));
+    assert_eq!(kept["schedule"]["cron"], "0 0 1 1 * *");
+
+    client.sandbox.change_policies_outside(&id).unwrap();
+    client.refused(
+        &schedule,
+        json!({ "every": "none" }),
+        400,
+        "outside the dashboard",
+    );
+    client.refused(
+        &format!("GET {path}/retention"),
+        NONE,
+        400,
+        "outside the dashboard",
+    );
 }
 
 pub fn immutability_tour(client: &Client) {

@@ -110,3 +110,20 @@ fn a_new_key_a_second_writer_and_a_failed_look_are_warned_of() {
         .says("Two resources write the bucket object shared")
         .says("Can't tell whether the bucket object folder/file");
 }
+
+#[test]
+fn what_appears_after_the_plan_is_warned_of_by_the_apply() {
+    let store = Store::new();
+    let project = &store.project;
+    project.applies(store.object("old", &[r#"content = "first""#]));
+    project.write(store.object("old", &[TEXT]) + &store.object("new", &[TEXT]));
+    let plan = project.plan();
+    plan.never_says(OVERWRITING);
+    for key in ["old", "new"] {
+        store.put(key, "someone else's");
+    }
+    plan.apply()
+        .succeeds()
+        .says("Overwriting the bucket object old")
+        .says("Overwriting the bucket object new");
+}

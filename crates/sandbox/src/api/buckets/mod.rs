@@ -4,6 +4,7 @@ pub mod keys;
 pub mod objects;
 pub mod policy;
 pub mod rules;
+pub mod versions;
 
 use std::collections::BTreeMap;
 
@@ -28,6 +29,8 @@ pub struct Bucket {
     pub unsupported_rules: u32,
     cors: Vec<rules::CorsRule>,
     pub objects: BTreeMap<String, objects::StoredObject>,
+    #[serde(default, skip_serializing_if = "versions::History::is_unused")]
+    history: versions::History,
 }
 resource!(Bucket);
 
@@ -213,6 +216,7 @@ pub fn delete(call: &mut Call) -> Outcome {
     let bucket = change(call)?;
     bucket.shown.policy = None;
     bucket.objects.clear();
+    bucket.history = versions::History::default();
     let id = call.id();
     call.remove_targets(|target| target.bucket_id == id);
     for key in &mut call.account.bucket_keys {
@@ -268,12 +272,12 @@ pub fn set_website(call: &mut Call) -> Outcome {
     } = call.body()?;
     let mut problems = Problems::default();
     problems.add_if(
-        index.len() > 255 || index.contains('/'),
+        index.chars().count() > 255 || index.contains('/'),
         "index_document",
         "The index document is a file name without a slash, like index.html",
     );
     problems.add_if(
-        error.len() > 1024
+        error.chars().count() > 1024
             || error.starts_with('/')
             || error.split('/').any(|part| part == "." || part == ".."),
         "error_document",

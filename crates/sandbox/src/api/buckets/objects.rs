@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Bucket;
 use crate::api::Call;
-use crate::reply::{Outcome, Reply, ok, refuse_if};
+use crate::reply::{Outcome, Reply, ok, refuse_if, reject_if, success};
 use crate::status::{Status, find_mut};
-use crate::storage::Grant;
+use crate::storage::{Access, Grant};
 
 const PAGE: usize = 200;
 
@@ -44,17 +44,16 @@ mod base64_text {
 impl Bucket {
     pub fn put(&mut self, key: String, object: StoredObject) {
         let now = object.last_modified;
-        self.objects.insert(key, object);
-        self.sample_size(now);
+        self.set_current(key, Some(object), now);
     }
 
-    fn sample_size(&mut self, now: Timestamp) {
+    pub(super) fn sample_size(&mut self, now: Timestamp) {
         self.shown.size_bytes = self.objects.values().map(|object| object.bytes.len()).sum();
         self.shown.size_sampled_at = Some(now);
     }
 }
 
-fn browsable<'a>(call: &'a mut Call) -> Outcome<&'a mut Bucket> {
+pub(super) fn browsable<'a>(call: &'a mut Call) -> Outcome<&'a mut Bucket> {
     let id = call.id();
     let bucket = find_mut(&mut call.account.buckets, id)
         .ok_or_else(|| Reply::error(404, "_", "Bucket not found!"))?;
@@ -65,21 +64,29 @@ fn browsable<'a>(call: &'a mut Call) -> Outcome<&'a mut Bucket> {
     }
 }
 
-fn is_key(key: &str) -> bool {
-    (1..=1024).contains(&key.len()) && !key.starts_with('/') && !key.contains("//")
+pub(super) fn is_key(key: &str) -> bool {
+    (1..=1024).contains(&key.chars().count()) && !key.starts_with('/') && !key.contains("//")
 }
 
 fn is_folder(prefix: &str) -> bool {
     is_key(prefix) && prefix.ends_with('/')
 }
 
-/// One level. A page's token is the last name on it, in hex.
 pub fn list(call: &mut Call) -> Outcome {
-    let (prefix, token) = (call.query("prefix"), call.query("token"));
-    let bucket = browsable(call)?;
+    let place = (call.query("prefix"), call.query("token"));
+    let show = |object: &StoredObject| json!({ "size": object.bytes.len(), "last_modified": object.last_modified });
+    one_level(place, browsable(call)?.objects.iter(), show)
+}
+
+/// A page of one folder, by its prefix and token. A token is the last name on the page before, in hex.
+pub(super) fn one_level<'a, T: 'a>(
+    (prefix, token): (String, String),
+    entries: impl Iterator<Item = (&'a String, &'a T)>,
+    show: impl Fn(&T) -> Value,
+) -> Outcome {
     refuse_if(!prefix.is_empty() && !is_folder(&prefix), "Invalid folder!")?;
     let mut level = BTreeMap::new();
-    for (key, object) in &bucket.objects {
+    for (key, object) in entries {
         if let Some(name) = key
             .strip_prefix(&prefix)
             .and_then(|rest| rest.split_inclusive('/').next())
@@ -106,7 +113,11 @@ pub fn list(call: &mut Call) -> Outcome {
         let key = format!("{prefix}{name}");
         match name.strip_suffix('/') {
             Some(name) => folders.push(json!({ "prefix": key, "name": name })),
-            None => objects.push(json!({ "key": key, "name": name, "size": object.bytes.len(), "last_modified": object.last_modified })),
+            None => {
+                let mut shown = show(object);
+                (shown["key"], shown["name"]) = (key.into(), name.into());
+                objects.push(shown);
+            }
         }
     }
     ok(
@@ -139,7 +150,7 @@ pub fn start_upload(call: &mut Call) -> Outcome {
     } else {
         content_type
     };
-    ok(json!({ "url": Grant::url(call, key, Some((size, content_type))) }))
+    ok(json!({ "url": Grant::url(call, key, Access::Upload(size, content_type)) }))
 }
 
 /// A URL is issued whether or not the file exists.
@@ -147,7 +158,22 @@ pub fn download(call: &mut Call) -> Outcome {
     browsable(call)?;
     let key = call.query("key");
     refuse_if(!is_key(&key), "Invalid file!")?;
-    ok(json!({ "url": Grant::url(call, key, None) }))
+    let access = Access::Download(call.query("version_id"));
+    ok(json!({ "url": Grant::url(call, key, access) }))
+}
+
+/// A folder is an empty object that its prefix names.
+pub fn create_folder(call: &mut Call) -> Outcome {
+    let prefix: String = call.field("prefix")?;
+    let folder = StoredObject {
+        bytes: Bytes::new(),
+        content_type: "application/x-directory".to_owned(),
+        last_modified: call.now,
+    };
+    let bucket = browsable(call)?;
+    reject_if(!is_folder(&prefix), "prefix", "Invalid folder name")?;
+    bucket.put(prefix, folder);
+    success()
 }
 
 pub fn delete(call: &mut Call) -> Outcome {
@@ -173,9 +199,11 @@ pub fn delete(call: &mut Call) -> Outcome {
             format!("The folder \"{prefix}\" holds over 10000 files, delete it with an S3 client!"),
         )?;
     }
-    bucket.objects.retain(|key, _| {
-        !keys.contains(key) && !prefixes.iter().any(|prefix| key.starts_with(prefix))
-    });
-    bucket.sample_size(now);
+    let is_named =
+        |key: &&String| keys.contains(key) || prefixes.iter().any(|prefix| key.starts_with(prefix));
+    let named: Vec<_> = bucket.objects.keys().filter(is_named).cloned().collect();
+    for key in named {
+        bucket.set_current(key, None, now);
+    }
     ok(json!({ "failed": [] }))
 }

@@ -126,6 +126,9 @@ fn parse(call: &Call, bucket: &Bucket, text: &str) -> Result<Value, String> {
     let document: Value = serde_json::from_str(text)
         .map_err(|error| format!("invalid JSON on line {}: {error}", error.line()))?;
     only_fields(&document, &["Version", "Id", "Statement"])?;
+    if text.contains("${") {
+        return Err("\"${...}\" isn't supported".to_owned());
+    }
     if document["Version"] != "2012-10-17" {
         return Err("Version must be \"2012-10-17\"".to_owned());
     }
@@ -145,6 +148,12 @@ fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn only_fields(value: &Value, known: &[&str]) -> Verdict {
+    if let Some(name) = ["Id", "Sid"]
+        .iter()
+        .find(|name| value.get(name).is_some_and(|id| !id.is_string()))
+    {
+        return Err(format!("\"{name}\" must be a string"));
+    }
     match fields(value).find(|(name, _)| !known.contains(&name.as_str())) {
         Some((name, _)) => Err(format!("\"{name}\" isn't supported")),
         None => Ok(()),
@@ -173,6 +182,15 @@ fn check_statement(call: &Call, bucket: &Bucket, statement: &Value) -> Verdict {
     {
         return Err(format!("{missing} is required"));
     }
+    match &statement["Principal"] {
+        everyone if everyone == "*" => {}
+        named @ Value::Object(_) => only_fields(named, &["AWS"])?,
+        other => {
+            return Err(format!(
+                "Principal {other} isn't an access key id, list those under \"AWS\""
+            ));
+        }
+    }
     principals(statement).try_for_each(|who| check_principal(call, who))?;
     let everyone = principals(statement).any(|who| who == "*");
     if allow && everyone && !bucket.shown.public {
@@ -187,9 +205,6 @@ fn check_statement(call: &Call, bucket: &Bucket, statement: &Value) -> Verdict {
     })?;
     let arn = format!("arn:aws:s3:::{}", bucket.shown.bucket_name);
     for resource in strings(&statement["Resource"]) {
-        if resource.contains("${") {
-            return Err("\"${...}\" isn't supported".to_owned());
-        }
         if !resource
             .strip_prefix(&arn)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -270,6 +285,13 @@ fn check_condition(operator: &str, tests: &Value) -> Verdict {
         if !known || operator.ends_with("IpAddress") != key.eq_ignore_ascii_case("aws:SourceIp") {
             return Err(format!(
                 "Condition key \"{key}\" isn't supported with {operator}"
+            ));
+        }
+        if (items(values).iter())
+            .any(|value| value.is_null() || value.is_array() || value.is_object())
+        {
+            return Err(format!(
+                "Condition values of \"{key}\" are strings, numbers or booleans"
             ));
         }
         if strings(values).any(|value| value.contains(' ')) {

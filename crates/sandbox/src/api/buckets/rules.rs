@@ -71,7 +71,7 @@ impl Rule for LifecycleRule {
             "the prefix starts inside the bucket, without a leading /",
         )?;
         require(
-            prefix.len() <= 1024 && !prefix.contains(char::is_control),
+            prefix.chars().count() <= 1024 && !prefix.contains(char::is_control),
             "the prefix is up to 1024 printable characters",
         )
     }

@@ -3,8 +3,11 @@
 pub mod artifacts;
 pub mod immutability;
 pub mod retention;
+pub mod runs;
 mod selector;
 pub mod tokens;
+
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -18,15 +21,20 @@ use crate::status::{Status, find, find_mut, live, resource};
 pub const HOST: &str = "registry.cloider.com";
 const DEFAULT_LIMIT: i64 = 5;
 const MAX_LIMIT: i64 = 20;
+const OUTSIDE: &str =
+    "This project's policies were changed outside the dashboard, contact support to edit them.";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Project {
     pub shown: Shown,
     /// Oldest first.
     pub artifacts: Vec<artifacts::Artifact>,
-    retention: retention::Policy,
-    runs: Vec<retention::Run>,
+    pub retention: retention::Policy,
+    runs: Vec<runs::Run>,
     immutability: Vec<immutability::Rule>,
+    /// Its policies were changed behind the API's back, which then refuses them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_governed_outside: bool,
 }
 resource!(Project);
 
@@ -105,6 +113,7 @@ fn governable<'a>(call: &'a Call) -> Outcome<&'a Project> {
         project.shown.apps,
         "This project holds your apps' images and is managed by Cloider, its policies can't be changed.",
     )?;
+    refuse_if(project.is_governed_outside, OUTSIDE)?;
     Ok(project)
 }
 
@@ -153,6 +162,20 @@ pub fn get(call: &mut Call) -> Outcome {
 
 pub fn status(call: &mut Call) -> Outcome {
     text(&project(call)?.shown.status)
+}
+
+pub fn summary(call: &mut Call) -> Outcome {
+    let project = ready(call, "read its storage")?;
+    let repositories: BTreeSet<_> = project
+        .artifacts
+        .iter()
+        .map(|one| &one.repository)
+        .collect();
+    ok(json!({
+        "repository_count": repositories.len(),
+        "used_bytes": project.shown.size_bytes,
+        "limit_bytes": project.shown.storage_limit_gi << 30,
+    }))
 }
 
 #[derive(Default, Deserialize)]

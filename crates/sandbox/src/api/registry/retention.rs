@@ -1,15 +1,14 @@
-//! Rules that say which images to keep, and the runs that delete the rest.
+//! Rules that say which images to keep, and when to delete the rest.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::Artifact;
 use super::selector::Selectors;
-use super::{Project, change, governable, page, ready};
-use crate::account::Change;
+use super::{OUTSIDE, change, governable, ready};
 use crate::api::Call;
-use crate::clock::{after, before, days};
-use crate::reply::{Outcome, Problems, ok, refuse_if, reject_if, success};
+use crate::clock::{before, days};
+use crate::reply::{Outcome, Problems, ok, refuse_if, reject_if};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Policy {
@@ -48,16 +47,6 @@ struct Schedule {
     hour: i64,
     weekday: i64,
     cron: String,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Run {
-    id: i64,
-    status: String,
-    trigger: String,
-    dry_run: bool,
-    started_at: Timestamp,
-    finished_at: Option<Timestamp>,
 }
 
 impl Rule {
@@ -110,36 +99,36 @@ impl Rule {
     }
 }
 
-impl Project {
-    pub fn finish_run(&mut self, now: Timestamp) -> Option<()> {
-        let run = self.runs.last_mut()?;
-        run.status = "succeeded".to_owned();
-        run.finished_at = Some(now);
-        if !run.dry_run {
-            let kept = (0..self.artifacts.len()).filter(|index| self.retains(*index, now));
-            self.artifacts = kept.map(|index| self.artifacts[index].clone()).collect();
-            self.sample_size(now);
-        }
-        Some(())
+impl Policy {
+    pub fn is_active(&self) -> bool {
+        self.rules.iter().any(|rule| !rule.disabled)
     }
 
-    fn retains(&self, index: usize, now: Timestamp) -> bool {
-        let artifact = &self.artifacts[index];
+    /// Whether a rule keeps the image at `index`. `None` if no rule covers its repository.
+    pub fn keeps(&self, artifacts: &[Artifact], index: usize, now: Timestamp) -> Option<bool> {
+        let (artifact, newer) = (&artifacts[index], &artifacts[index + 1..]);
         let covers = |rule: &&Rule| {
             !rule.disabled && rule.selectors.repositories.selects(&artifact.repository)
         };
-        let mut covering = self.retention.rules.iter().filter(covers).peekable();
-        covering.peek().is_none()
-            || covering.any(|rule| rule.keeps(artifact, &self.artifacts[index + 1..], now))
-            || artifact
-                .tags
-                .iter()
-                .any(|tag| self.protects(&artifact.repository, tag))
+        let mut covering = self.rules.iter().filter(covers).peekable();
+        covering.peek()?;
+        Some(covering.any(|rule| rule.keeps(artifact, newer, now)))
+    }
+
+    /// As only Cloider's support can.
+    pub fn set_custom_schedule(&mut self, cron: &str) {
+        self.schedule = Schedule {
+            every: "custom".to_owned(),
+            cron: cron.to_owned(),
+            ..Schedule::default()
+        };
     }
 }
 
 pub fn get(call: &mut Call) -> Outcome {
-    ok(&ready(call, "read its policies")?.retention)
+    let project = ready(call, "read its policies")?;
+    refuse_if(project.is_governed_outside, OUTSIDE)?;
+    ok(&project.retention)
 }
 
 pub fn set_rules(call: &mut Call) -> Outcome {
@@ -202,45 +191,4 @@ pub fn set_schedule(call: &mut Call) -> Outcome {
         cron,
     };
     get(call)
-}
-
-pub fn runs(call: &mut Call) -> Outcome {
-    page(
-        call,
-        "runs",
-        ready(call, "read its policies")?
-            .runs
-            .iter()
-            .rev()
-            .collect(),
-    )
-}
-
-pub fn start_run(call: &mut Call) -> Outcome {
-    let project = governable(call)?;
-    refuse_if(
-        project.retention.rules.iter().all(|rule| rule.disabled),
-        "Add a retention rule, or enable one, to run the policy.",
-    )?;
-    refuse_if(
-        project.runs.iter().any(|run| run.finished_at.is_none()),
-        "The policy is already running, wait for it to finish.",
-    )?;
-    let id = call.ids.number();
-    let run = Run {
-        id,
-        status: "running".to_owned(),
-        trigger: "manual".to_owned(),
-        dry_run: call.field("dry_run")?,
-        started_at: call.now,
-        finished_at: None,
-    };
-    change(call)?.runs.push(run);
-    call.created = Some(id.to_string());
-    call.account.schedule(
-        after(call.now, call.config.provisioning_time),
-        call.id(),
-        Change::RunFinished,
-    );
-    success()
 }
