@@ -13,6 +13,7 @@ mod known_faults;
 mod lifecycle;
 mod module_test;
 mod official;
+mod recipes;
 mod registry;
 mod requests;
 mod safety;
