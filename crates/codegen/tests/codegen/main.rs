@@ -9,6 +9,7 @@ mod mistakes;
 mod mutations;
 mod project;
 mod reference;
+mod references;
 mod released;
 mod saved_forms;
 mod tree;

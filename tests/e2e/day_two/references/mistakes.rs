@@ -1,5 +1,6 @@
 //! A wrong reference gets an error on its argument, with the value and the remedy.
 
+use harness::Feature;
 use serde_json::Value;
 
 use crate::e2e::apps::image_app;
@@ -91,15 +92,33 @@ fn a_data_source_blames_the_reference() {
 }
 
 #[test]
+fn an_action_blames_the_reference() {
+    let project = project();
+    if !project.cli().has(Feature::Actions) {
+        return;
+    }
+    let restart = "action \"cloider_restart_app\" \"api\" {\nconfig {\napp_id = \"api\"\n}\n}\n";
+    project.applies(image_app("") + restart);
+    let invoke = "-invoke=action.cloider_restart_app.api";
+    (project.run(&["apply", "-auto-approve", invoke]).fails())
+        .says(r#"`app_id` has "api", which is a name where an id belongs"#);
+}
+
+#[test]
 fn a_refusal_that_speaks_of_the_dashboard_is_put_in_terms_of_the_configuration() {
     let project = project();
     let to_bucket = "bucket_id = cloider_bucket.main.id";
+    let free = "domain = cloider_domain.free.id";
     let unverified = "domain = cloider_domain.main.name";
     project.write(
         bucket(&[])
             + &target(&[to_bucket])
             + &domain(&[])
             + &image_app("")
+            + &block(
+                "dns_record",
+                &[free, "type = \"TXT\"\nvalues = [\"a\"]\nttl = 300"],
+            )
             + &block("target", &[unverified, "app_id = cloider_app.api.id"]),
     );
     let failed = project.apply();
@@ -111,6 +130,7 @@ fn a_refusal_that_speaks_of_the_dashboard_is_put_in_terms_of_the_configuration()
         .never_says("domain page");
     assert_blames(&failed, to_bucket);
     assert_blames(&failed, unverified);
+    assert_blames(failed.says("Use a custom domain"), free);
     let targets = project.listed("/targets?domain_name=example.com", "path");
     assert_eq!(targets, Vec::<Value>::new());
 }
