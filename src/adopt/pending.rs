@@ -14,7 +14,9 @@ use crate::api::ApiError;
 use crate::fault::Fault;
 use crate::reading::{Reader, find, values_of};
 use crate::session::Freshness;
-use crate::spec::{Adopt, Context, Duplicates, ID, Listing, Object, Reads, Receipt, Step};
+use crate::spec::{
+    Adopt, Context, Duplicates, ID, Listing, Mode, Object, Reads, Receipt, Step, Type,
+};
 use crate::values::{self, condition, given_id, merged, text};
 use crate::wait::Seen;
 
@@ -122,8 +124,14 @@ impl<'a> PendingCreate<'a> {
     fn exists_already(&self, id: &str, cause: &str) -> Fault {
         let resource = self.reader.resource;
         let id = values::import_id(resource, &self.with_id(id));
+        let mut lists = (resource.attributes.iter())
+            .filter(|one| one.mode == Mode::Required && matches!(one.ty, Type::List(Type::String)));
+        let otherwise = match lists.next() {
+            Some(list) => format!("put both in one resource's `{}`", list.name),
+            None => "remove one of the two".to_owned(),
+        };
         let detail = format!(
-            "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise remove one of the two. \
+            "{cause}If no other resource manages it, import it with the id {id:?}. Otherwise {otherwise}. \
              If this is its replacement, turn off `create_before_destroy`."
         );
         let mention = resource.mention(self.wanted.values);

@@ -48,3 +48,14 @@ fn a_swap_is_told_the_two_steps_that_work() {
         json!({ "record_name": "green", "record_value": "203.0.113.1" }),
     );
 }
+
+#[test]
+fn two_resources_for_one_name_are_told_to_share_their_values() {
+    let spf = domain(&[]) + &record(RECORD, "TXT", "", &["v=spf1 -all"]);
+    let project = project();
+    project.applies(&spf);
+    let second = record("cloider_dns_record.proof", "TXT", "", &["proof=1"]);
+    (project.write(spf + &second).apply().fails())
+        .says("put both in one resource's `values`")
+        .never_says("remove one of the two");
+}
