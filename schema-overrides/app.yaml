@@ -68,11 +68,24 @@ checks:
   - valid_variables: [env, secret_env, secret_env_wo]
   - valid_variables: [build_env, secret_build_env, secret_build_env_wo]
   - valid_variables: [build_args, secret_build_args, secret_build_args_wo]
+  - valid_schedule
+  - repository_name: [git_repository]
+  - whole_login: [image_username, image_password_wo]
+  - room_to_scale
+  - valid_thresholds
+  - in_millicores
+  - at_most: [health_check_timeout, health_check_interval]
+  - variables_fit: [env, secret_env, secret_env_wo]
+  - variables_fit: [build_env, secret_build_env, secret_build_env_wo]
+  - variables_fit: [build_args, secret_build_args, secret_build_args_wo]
+  - port_wins: [port, env, secret_env, secret_env_wo]
+  - for_buildpacks: [build_env, secret_build_env, secret_build_env_wo, builder]
+  - for_a_dockerfile: [build_args, secret_build_args, secret_build_args_wo, builder]
 attributes:
   name: app_name
   label: app_label
   image: { compare: same_image, replace: { set_or_unset: [image] }, note: Switching between an image and a repository replaces the app. }
-  image_tag: { mode: optional_computed, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", description: "Tag of the image. If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
+  image_tag: { mode: optional_computed, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", must: "have only letters, digits, underscores, dots and hyphens, and not start with a dot or a hyphen", description: "Tag of the image. If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
   image_password_wo: { write_only: true }
   git_repository: repo_full_name
   git_branch: { field: repo_branch, note: A change builds the head of the new branch. }
@@ -90,16 +103,16 @@ attributes:
   schedule: { mode: optional, replace: { set_or_unset: [schedule] }, note: Setting or removing it replaces the app. }
   start_command: { mode: optional }
   port: { mode: optional, null_unless: &web { schedule: null } }
-  compute_mode: { null_unless: *web }
-  replicas: { null_unless: *web }
-  max_replicas: { null_unless: *web, applies_when: { compute_mode: [automatic, autoscaling] } }
-  cpu: &sized { null_unless: *web, applies_when: { compute_mode: [autoscaling, fixed] } }
-  memory: *sized
-  cpu_threshold: &scaled { null_unless: *web, applies_when: { compute_mode: autoscaling } }
-  memory_threshold: *scaled
+  compute_mode: { null_unless: *web, api_default: automatic }
+  replicas: { null_unless: *web, api_default: 2, advice: "To run none, set `paused = true`." }
+  max_replicas: { null_unless: *web, applies_when: { compute_mode: [automatic, autoscaling] }, api_default: 5 }
+  cpu: { null_unless: *web, applies_when: &sized { compute_mode: [autoscaling, fixed] }, advice: "It counts millicores: half a CPU is 500." }
+  memory: { null_unless: *web, applies_when: *sized, advice: "It counts MiB: a GiB is 1024." }
+  cpu_threshold: { null_unless: *web, applies_when: &scaled { compute_mode: autoscaling }, api_default: 80 }
+  memory_threshold: { null_unless: *web, applies_when: *scaled, api_default: 70 }
   health_check_path: { mode: optional, null_unless: *web }
-  health_check_interval: { null_unless: *web }
-  health_check_timeout: { null_unless: *web }
+  health_check_interval: { null_unless: *web, api_default: 10 }
+  health_check_timeout: { null_unless: *web, api_default: 5 }
   health_check_failure_threshold: { null_unless: *web }
   health_check_grace_period: { null_unless: *web }
   env: { from: listAppEnv, type: map, convert: plain_variables, description: Variables of the running app. A change restarts it. }

@@ -21,6 +21,7 @@ checks:
   - offered: [region, listBucketRegions.code]
   - dropped_by_omission: [website]
   - dropped_by_omission: [cors_rule]
+  - distinct_ids: [cors_rule]
 attributes:
   name: bucket_name
   region: { initial: { first: [listBucketRegions.code] }, note: The first region offered if unset. }
@@ -29,7 +30,7 @@ attributes:
   website:
     default: false
     remedies: { Domains still point at this website: "A target routes to the website. Remove that `cloider_target` or point it elsewhere, and apply that first." }
-  index_document: { field: website_index, default: index.html, pattern: "^[^/]+$", applies_when: { website: true } }
+  index_document: { field: website_index, default: index.html, pattern: "^[^/]+$", must: be a file name without a slash, applies_when: { website: true } }
   error_document: { field: website_error, default: "", applies_when: { website: true } }
   website_url: { changes_with: [website] }
   cors_rule:

@@ -10,6 +10,8 @@ update:
 delete: { operation: setBucketLifecycle, send: { rules: [] }, checks: *nothing_hidden_is_lost }
 checks:
   - not_empty: [rule]
+  - counts_days: [rule]
+  - distinct_ids: [rule]
 attributes:
   rule:
     field: rules

@@ -14,6 +14,7 @@ ignore: [name]
 checks:
   - either: [content, source]
   - only_for_a_file: { trigger: source_hash, text: content }
+  - names_a_file: { file: source, text: content }
 attributes:
   key: { replace: true }
   content: { type: string, mode: optional, description: The content as text. Conflicts with `source`. Null in state while the object holds other content. }

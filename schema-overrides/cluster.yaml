@@ -11,6 +11,7 @@ pause: { pause: pauseCluster, resume: resumeCluster }
 timeouts: { create: 20, update: 20, delete: 20 }
 checks:
   - offered: [version, getOptions.cluster_versions]
+  - not_offered_yet: [is_ha]
 attributes:
   name: cluster_name
   label: cluster_label

@@ -32,6 +32,7 @@ checks:
   - shuts_everyone_out: [trusted_sources]
   - open_without_tls: { sources: trusted_sources }
   - copies_source: { source: restore_from.database_id, databases: listDatabases, plans: getOptions.database_plans }
+  - valid_time: [restore_from.point_in_time]
 attributes:
   name: database_name
   engine:

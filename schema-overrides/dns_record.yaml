@@ -15,11 +15,16 @@ ignore: [internal]
 checks:
   - relative_name
   - valid_dns_values: { record_type: type }
+  - well_formed_dns_values: { record_type: type }
+  - accepted_dns_values: { record_type: type }
+  - unquoted_text: { record_type: type }
+  - alias_has_room: { record_type: type }
+  - needs_custom_domain: { value: values }
 attributes:
   domain:
     field: domain_name
     convert: host_name
-    compare: same_host
+    compare: same_domain
     remedies: { "Can't add records on subdomains": A free subdomain has no DNS records. Use a custom domain. }
   type: record_type
   name: { field: record_name, default: "", compare: same_host }

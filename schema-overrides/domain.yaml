@@ -10,8 +10,10 @@ create:
 adopt: { by: [name], duplicates: returned }
 read: { list: listDomains, get: getDomain }
 delete: deleteDomain
+checks:
+  - valid_domain_name
 attributes:
-  name: { field: domain_name, compare: same_host }
+  name: { field: domain_name, convert: host_name, compare: same_domain }
   type: domain_type
   # The API stops showing the record once the domain is verified.
   verification_record_name: { once: getDomain, field: verification.record_name, fetch_when: { verified: false } }

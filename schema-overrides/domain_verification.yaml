@@ -7,5 +7,10 @@ create:
   repeat: { seconds: 15, unless: [belongs to another Cloider account] }
 read: { list: listDomains, get: getDomain, present: [verified] }
 timeouts: { create: 10 }
+checks:
+  - awaited_record:
+      domains: listDomains
+      record_name: getDomain.verification.record_name
+      record_value: getDomain.verification.record_value
 attributes:
-  domain: { convert: host_name, compare: same_host }
+  domain: { convert: host_name, compare: same_domain }

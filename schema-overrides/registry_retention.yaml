@@ -12,6 +12,7 @@ delete:
 send: { every: schedule, minute: schedule_minute, hour: schedule_hour, weekday: schedule_weekday }
 checks:
   - not_empty: [rule]
+  - counts_what_it_keeps: [rule]
 attributes:
   rule:
     field: rules

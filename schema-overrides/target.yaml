@@ -25,11 +25,12 @@ checks:
   - root_only_with: { destination: bucket_id }
   - root_only_with: { destination: loadbalancer }
   - tcp_unless
+  - needs_custom_domain: { value: loadbalancer }
 attributes:
   domain:
     field: domain_name
     convert: host_name
-    compare: same_host
+    compare: same_domain
     replace: true
     remedies: { "first: add the TXT record": "It is not verified. Add a `cloider_domain_verification` for it, and take `domain` from that resource." }
   app_id: { deleted_with: app }
@@ -37,13 +38,15 @@ attributes:
     deleted_with: bucket
     remedies: { "Turn on the bucket's website": "The bucket's website is off. Set `public = true` and `website = true` on the `cloider_bucket`." }
   cluster_id: { refers_to: cluster }
-  path: { default: /, compare: same_path }
-  target_path: { default: { same_as: [path] }, compare: same_path }
+  path: { default: /, compare: same_path, strict: true }
+  target_path: { default: { same_as: [path] }, compare: same_path, strict: true }
   protocol: { initial: TCP, applies_when: { service: "*" } }
   loadbalancer:
     field: [namespace, service]
     convert: namespaced_service
     pattern: ^[^/]+/[^/]+$
+    must: be a namespace and a Service with one slash between them, such as `ingress/gateway`
+    strict: true
     description: A Service of type LoadBalancer, as `<namespace>/<service>`, that takes the whole of a custom domain.
   namespace: namespace
   service: service

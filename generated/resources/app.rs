@@ -26,6 +26,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(2),
                 max: Some(50),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 2 to 50 characters",
+                    pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -56,6 +64,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -71,6 +87,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "",
+                    pattern: "have only letters, digits, underscores, dots and hyphens, and not start with a dot or a hyphen",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -101,6 +125,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -117,6 +149,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -136,6 +176,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `github`, `gitlab` or `bitbucket`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -165,6 +213,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -216,6 +272,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(1000),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 1000 characters",
+                    pattern: "be one line",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -233,16 +297,25 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(65535),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 65535",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "compute_mode",
-            description: "How the app is sized: `automatic` leaves size and scaling to Cloider, `autoscaling` scales at your thresholds and `fixed` does not scale. One of `automatic`, `autoscaling` or `fixed`. It can be set only when `schedule` is unset.",
+            description: "How the app is sized: `automatic` leaves size and scaling to Cloider, `autoscaling` scales at your thresholds and `fixed` does not scale. One of `automatic`, `autoscaling` or `fixed`. If unset, Cloider chooses it, at present `\"automatic\"`. It can be set only when `schedule` is unset.",
             summary: Some("How the app is sized and scaled."),
             ty: Type::String,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Text("automatic")),
             null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &["automatic", "autoscaling", "fixed"],
@@ -250,18 +323,27 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `automatic`, `autoscaling` or `fixed`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "replicas",
-            description: "Number of replicas, or the least number when the app scales. From 1 to 20. It can be set only when `schedule` is unset.",
+            description: "Number of replicas, or the least number when the app scales. From 1 to 20. If unset, Cloider chooses it, at present `2`. It can be set only when `schedule` is unset.",
             summary: Some(
                 "Number of replicas, or the least number when the app scales.",
             ),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(2)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
@@ -269,16 +351,25 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(20),
+                strict: false,
+                advice: Some("To run none, set `paused = true`."),
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 20",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "max_replicas",
-            description: "Most replicas when the app scales. From 1 to 20. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `automatic` or `autoscaling`.",
+            description: "Most replicas when the app scales. From 1 to 20. If unset, Cloider chooses it, at present `5`. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `automatic` or `autoscaling`.",
             summary: Some("Most replicas when the app scales."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(5)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             applies_when: &[
                 (
@@ -295,6 +386,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(20),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 20",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -321,6 +420,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(2000),
+                strict: false,
+                advice: Some("It counts millicores: half a CPU is 500."),
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 2000",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -347,18 +454,27 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(64),
                 max: Some(4096),
+                strict: false,
+                advice: Some("It counts MiB: a GiB is 1024."),
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 64 to 4096",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "cpu_threshold",
-            description: "CPU use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
+            description: "CPU use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. If unset, Cloider chooses it, at present `80`. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
             summary: Some(
                 "CPU use in percent at which a replica is added. 0 for never.",
             ),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(80)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             applies_when: &[
                 ("compute_mode", &[Allowed::Is(Constant::Text("autoscaling"))]),
@@ -369,18 +485,27 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(90),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 90",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "memory_threshold",
-            description: "Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
+            description: "Memory use in percent, 10 to 90, at which `autoscaling` adds a replica. 0 for never. From 0 to 90. If unset, Cloider chooses it, at present `70`. It can be set only when `schedule` is unset. It has an effect only when `compute_mode` is `autoscaling`.",
             summary: Some(
                 "Memory use in percent at which a replica is added. 0 for never.",
             ),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(70)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             applies_when: &[
                 ("compute_mode", &[Allowed::Is(Constant::Text("autoscaling"))]),
@@ -391,6 +516,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(90),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 90",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -410,16 +543,25 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(200),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 200 characters",
+                    pattern: "start with a slash and have no spaces",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "health_check_interval",
-            description: "Seconds between health checks. From 1 to 300. It can be set only when `schedule` is unset.",
+            description: "Seconds between health checks. From 1 to 300. If unset, Cloider chooses it, at present `10`. It can be set only when `schedule` is unset.",
             summary: Some("Seconds between health checks."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(10)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
@@ -427,16 +569,25 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(300),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 300",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
         Attribute {
             name: "health_check_timeout",
-            description: "Seconds that a health check may take, no more than the interval. From 1 to 60. It can be set only when `schedule` is unset.",
+            description: "Seconds that a health check may take, no more than the interval. From 1 to 60. If unset, Cloider chooses it, at present `5`. It can be set only when `schedule` is unset.",
             summary: Some("Seconds that a health check may take."),
             ty: Type::Number,
             mode: Mode::OptionalComputed,
             origin: Origin::Object,
+            api_default: Some(Constant::Int(5)),
             null_unless: &[("schedule", &[Allowed::Unset])],
             rules: Some(Rules {
                 one_of: &[],
@@ -444,6 +595,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(60),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 60",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -461,6 +620,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(30),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 30",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -478,6 +645,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(300),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 300",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -1386,6 +1561,60 @@ pub static RESOURCE: Resource = Resource {
             context.input("build_args"),
             context.input("secret_build_args"),
             context.input("secret_build_args_wo"),
+        ),
+        |context| named::schedule::valid_schedule(context.input("schedule")),
+        |context| named::app_rules::repository_name(context.input("git_repository")),
+        |context| named::app_rules::whole_login(
+            context.input("image_username"),
+            context.input("image_password_wo"),
+        ),
+        |context| named::app_rules::room_to_scale(
+            context.input("replicas"),
+            context.input("max_replicas"),
+            context.input("compute_mode"),
+        ),
+        |context| named::app_rules::valid_thresholds(
+            context.input("cpu_threshold"),
+            context.input("memory_threshold"),
+            context.input("compute_mode"),
+        ),
+        |context| named::app_rules::in_millicores(context.input("cpu")),
+        |context| named::app_rules::at_most(
+            context.input("health_check_timeout"),
+            context.input("health_check_interval"),
+        ),
+        |context| named::app_rules::variables_fit(
+            context.input("env"),
+            context.input("secret_env"),
+            context.input("secret_env_wo"),
+        ),
+        |context| named::app_rules::variables_fit(
+            context.input("build_env"),
+            context.input("secret_build_env"),
+            context.input("secret_build_env_wo"),
+        ),
+        |context| named::app_rules::variables_fit(
+            context.input("build_args"),
+            context.input("secret_build_args"),
+            context.input("secret_build_args_wo"),
+        ),
+        |context| named::app_rules::port_wins(
+            context.input("port"),
+            context.input("env"),
+            context.input("secret_env"),
+            context.input("secret_env_wo"),
+        ),
+        |context| named::app_rules::for_buildpacks(
+            context.input("build_env"),
+            context.input("secret_build_env"),
+            context.input("secret_build_env_wo"),
+            context.input("builder"),
+        ),
+        |context| named::app_rules::for_a_dockerfile(
+            context.input("build_args"),
+            context.input("secret_build_args"),
+            context.input("secret_build_args_wo"),
+            context.input("builder"),
         ),
     ],
     touches: &[

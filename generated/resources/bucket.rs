@@ -28,6 +28,14 @@ pub static RESOURCE: Resource = Resource {
                 ),
                 min: Some(3),
                 max: Some(63),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 3 to 63 characters",
+                    pattern: "have only lower case letters, digits and hyphens, with no hyphen at either end",
+                    reserved: "not be `filemeta`, start with `xn--`, `sthree-` or `amzn-s3-demo-`, or end with `-s3alias`, `--ol-s3`, `--x-s3` or `--table-s3`",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -95,6 +103,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(255),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 255 characters",
+                    pattern: "be a file name without a slash",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -115,6 +131,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: Some("^/|(^|/)\\.\\.?(/|$)"),
                 min: None,
                 max: Some(1024),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 1024 characters",
+                    pattern: "",
+                    reserved: "not start with a slash, or have `.` or `..` as a part",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -150,6 +174,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(1),
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "not be empty",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             element_rules: Some(Rules {
                                 one_of: &[],
@@ -157,6 +189,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "",
+                                    pattern: "be `*`, or a scheme and a host in lower case with no path or final slash, such as `https://app.example.com`",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -174,6 +214,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(1),
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "not be empty",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             element_rules: Some(Rules {
                                 one_of: &["GET", "HEAD", "PUT", "POST", "DELETE"],
@@ -181,6 +229,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "be one of `GET`, `HEAD`, `PUT`, `POST` or `DELETE`",
+                                    bounds: "",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -200,6 +256,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "",
+                                    pattern: "be `*` or a header name, which has no spaces and may end in `*`",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -219,6 +283,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "",
+                                    pattern: "be `*` or a header name, which has no spaces",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -234,6 +306,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: Some("^(CloiderDashboard)$"),
                                 min: None,
                                 max: Some(255),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "have at most 255 characters",
+                                    pattern: "",
+                                    reserved: "not be `CloiderDashboard`",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -252,6 +332,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(0),
                                 max: Some(86400),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "be a whole number from 0 to 86400",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -267,6 +355,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(99),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 99 elements",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -437,6 +533,7 @@ pub static RESOURCE: Resource = Resource {
         ),
         |context| named::arguments::dropped_by_omission(context.input("website")),
         |context| named::arguments::dropped_by_omission(context.input("cors_rule")),
+        |context| named::rule_lists::distinct_ids(context.input("cors_rule")),
     ],
     touches: &[
         "getBucket",

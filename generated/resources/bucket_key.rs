@@ -66,6 +66,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(64),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 1 to 64 characters",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },

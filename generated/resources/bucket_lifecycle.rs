@@ -41,6 +41,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(1),
                                 max: Some(255),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "have from 1 to 255 characters",
+                                    pattern: "have only letters, digits, dots, underscores and hyphens",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -58,6 +66,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: Some(1024),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "have at most 1024 characters",
+                                    pattern: "not start with a slash, or have a control character",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -76,6 +92,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(0),
                                 max: Some(36500),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "be a whole number from 0 to 36500",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -94,6 +118,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(0),
                                 max: Some(36500),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "be a whole number from 0 to 36500",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -112,6 +144,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(0),
                                 max: Some(36500),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "be a whole number from 0 to 36500",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -128,6 +168,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(100),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 100 elements",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -217,7 +265,11 @@ pub static RESOURCE: Resource = Resource {
         },
     ],
     kinds: &[],
-    checks: &[|context| named::arguments::not_empty(context.input("rule"))],
+    checks: &[
+        |context| named::arguments::not_empty(context.input("rule")),
+        |context| named::rule_lists::counts_days(context.input("rule")),
+        |context| named::rule_lists::distinct_ids(context.input("rule")),
+    ],
     touches: &["getBucket", "getBucketLifecycle", "listBuckets"],
     ..Resource::PLAIN
 };

@@ -26,6 +26,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(1024),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 1 to 1024 characters",
+                    pattern: "have no slash at either end, and no two in a row",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -168,6 +176,10 @@ pub static RESOURCE: Resource = Resource {
         ),
         |context| named::bucket::only_for_a_file(
             context.input("source_hash"),
+            context.input("content"),
+        ),
+        |context| named::arguments::names_a_file(
+            context.input("source"),
             context.input("content"),
         ),
     ],

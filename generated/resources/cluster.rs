@@ -26,6 +26,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(2),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at least 2 characters",
+                    pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -63,6 +71,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -267,6 +283,7 @@ pub static RESOURCE: Resource = Resource {
             context.input("version"),
             context.fetched_input("cluster_versions", &GET_OPTIONS_CLUSTER_VERSIONS),
         ),
+        |context| named::arguments::not_offered_yet(context.input("is_ha")),
     ],
     touches: &["getClusterKubeconfig", "getClusterStatus", "listClusters"],
     ..Resource::PLAIN

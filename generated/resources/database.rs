@@ -28,6 +28,14 @@ pub static RESOURCE: Resource = Resource {
                 ),
                 min: Some(2),
                 max: Some(64),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 2 to 64 characters",
+                    pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
+                    reserved: "not be `mysql`, `information_schema`, `performance_schema`, `sys`, `postgres`, `template0`, `template1`, `admin`, `local` or `config`",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -46,6 +54,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `postgresql`, `mysql`, `mongodb` or `redis`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -72,6 +88,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -95,6 +119,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: Some("^(root|mysql|postgres|admin)$"),
                 min: Some(2),
                 max: Some(64),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 2 to 64 characters",
+                    pattern: "have only lower case letters, digits and underscores, start with a letter and not end with an underscore",
+                    reserved: "not be `root`, `mysql`, `postgres` or `admin`",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -128,6 +160,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(2),
                 max: Some(64),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 2 to 64 characters",
+                    pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -528,6 +568,9 @@ pub static RESOURCE: Resource = Resource {
             context.input("user"),
             context.input("plan"),
             context.fetched_input("database_plans", &GET_OPTIONS_DATABASE_PLANS),
+        ),
+        |context| named::arguments::valid_time(
+            context.input("restore_from.point_in_time"),
         ),
     ],
     touches: &[

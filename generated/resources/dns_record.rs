@@ -20,7 +20,7 @@ pub static RESOURCE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             converted: true,
-            compare: Some(|pair, context| named::dns::same_host(pair)),
+            compare: Some(|pair, context| named::domain::same_domain(pair)),
             replace: Replace::Always,
             ..Attribute::PLAIN
         },
@@ -50,6 +50,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `A`, `AAAA`, `CNAME`, `ALIAS`, `MX`, `TXT`, `NS`, `CAA`, `HTTPS`, `SPF`, `SRV` or `PTR`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -100,6 +108,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(60),
                 max: Some(172800),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 60 to 172800",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -125,7 +141,7 @@ pub static RESOURCE: Resource = Resource {
         attribute: "domain",
         id: |context| {
             request::attribute(&context, "domain")
-                .respell(|value| named::dns::host_name::to_api(value))
+                .respell(|value| named::domain::host_name::to_api(value))
                 .text()
         },
         shares_lock: false,
@@ -208,6 +224,28 @@ pub static RESOURCE: Resource = Resource {
             context.input("values"),
             context.input("type"),
         ),
+        |context| named::dns_values::well_formed_dns_values(
+            context.input("values"),
+            context.input("type"),
+        ),
+        |context| named::dns_values::accepted_dns_values(
+            context.input("values"),
+            context.input("type"),
+        ),
+        |context| named::dns_values::unquoted_text(
+            context.input("values"),
+            context.input("type"),
+        ),
+        |context| named::dns_values::alias_has_room(
+            context.input("type"),
+            context.input("name"),
+            context.input("domain"),
+            context.input("values"),
+        ),
+        |context| named::domain::needs_custom_domain(
+            context.input("values"),
+            context.input("domain"),
+        ),
     ],
     touches: &["getDnsRecord", "getDomain", "listDnsRecords", "listDomains"],
     ..Resource::PLAIN
@@ -216,7 +254,7 @@ pub static RESOURCE: Resource = Resource {
 fn values_from_dns_record(shown: &types::DnsRecord, context: Context) -> Value {
     object_of([
         ("id", to_value(&shown.id)),
-        ("domain", to_value(&shown.domain_name)),
+        ("domain", named::domain::host_name::from_api(&to_value(&shown.domain_name))),
         ("type", to_value(&shown.record_type)),
         ("name", to_value(&shown.record_name)),
         ("values", named::spelling::lines::from_api(&to_value(&shown.record_value))),
@@ -244,7 +282,7 @@ static LIST_DNS_RECORDS_LISTING: Read<Option<Vec<types::DnsRecord>>, Listing> = 
             (
                 "domain_name",
                 request::attribute(&context, "domain")
-                    .respell(|value| named::dns::host_name::to_api(value))
+                    .respell(|value| named::domain::host_name::to_api(value))
                     .text()?,
             ),
         ]),
@@ -288,7 +326,7 @@ static CREATE_DNS_RECORD: Write<types::CreateDnsRecordRequest, types::DnsRecord>
             (
                 "domain_name",
                 request::attribute(&context, "domain")
-                    .respell(|value| named::dns::host_name::to_api(value))
+                    .respell(|value| named::domain::host_name::to_api(value))
                     .text()?,
             ),
         ]),

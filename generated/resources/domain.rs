@@ -19,15 +19,9 @@ pub static RESOURCE: Resource = Resource {
             ty: Type::String,
             mode: Mode::Required,
             origin: Origin::Object,
-            compare: Some(|pair, context| named::dns::same_host(pair)),
+            converted: true,
+            compare: Some(|pair, context| named::domain::same_domain(pair)),
             replace: Replace::Always,
-            rules: Some(Rules {
-                one_of: &[],
-                pattern: Some("^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$"),
-                reserved: None,
-                min: Some(3),
-                max: Some(253),
-            }),
             ..Attribute::PLAIN
         },
         Attribute {
@@ -91,7 +85,11 @@ pub static RESOURCE: Resource = Resource {
     ],
     id_field: Some("domain_name"),
     id_from: Some("name"),
-    given_id: Some(|context| request::attribute(&context, "name").text()),
+    given_id: Some(|context| {
+        request::attribute(&context, "name")
+            .respell(|value| named::domain::host_name::to_api(value))
+            .text()
+    }),
     known_as: &[&["name"]],
     holds: Some("all its DNS records, its targets and its verification"),
     list: Some(&LIST_DOMAINS_LISTING),
@@ -117,6 +115,7 @@ pub static RESOURCE: Resource = Resource {
         except: &[],
     }),
     kinds: &[],
+    checks: &[|context| named::domain::valid_domain_name(context.input("name"))],
     touches: &["getDomain", "listDnsRecords", "listDomains", "listTargets"],
     ..Resource::PLAIN
 };
@@ -124,7 +123,7 @@ pub static RESOURCE: Resource = Resource {
 fn values_from_domain(shown: &types::Domain, context: Context) -> Value {
     object_of([
         ("id", to_value(&shown.domain_name)),
-        ("name", to_value(&shown.domain_name)),
+        ("name", named::domain::host_name::from_api(&to_value(&shown.domain_name))),
         ("type", to_value(&shown.domain_type)),
         ("status", to_value(&shown.status)),
         ("verified", to_value(&shown.verified)),
@@ -134,7 +133,9 @@ fn values_from_domain(shown: &types::Domain, context: Context) -> Value {
 
 fn object_from_domain(shown: &types::Domain) -> Object {
     Object {
-        id: text_of(&shown.domain_name),
+        id: crate::values::text(
+            &named::domain::host_name::from_api(&to_value(&shown.domain_name)),
+        ),
         status: text_of(&shown.status),
         created_at: time_of(&shown.created_at),
         fields: Fields::new(shown, values_from_domain),
@@ -155,7 +156,7 @@ static LIST_DOMAINS_LISTING: Read<Option<Vec<types::Domain>>, Listing> = Read {
 fn values_from_domain_detail(shown: &types::DomainDetail, context: Context) -> Value {
     object_of([
         ("id", to_value(&shown.domain_name)),
-        ("name", to_value(&shown.domain_name)),
+        ("name", named::domain::host_name::from_api(&to_value(&shown.domain_name))),
         ("type", to_value(&shown.domain_type)),
         ("status", to_value(&shown.status)),
         ("verified", to_value(&shown.verified)),
@@ -165,7 +166,9 @@ fn values_from_domain_detail(shown: &types::DomainDetail, context: Context) -> V
 
 fn object_from_domain_detail(shown: &types::DomainDetail) -> Object {
     Object {
-        id: text_of(&shown.domain_name),
+        id: crate::values::text(
+            &named::domain::host_name::from_api(&to_value(&shown.domain_name)),
+        ),
         status: text_of(&shown.status),
         created_at: time_of(&shown.created_at),
         fields: Fields::new(shown, values_from_domain_detail),
@@ -215,7 +218,10 @@ static GET_OPTIONS_SUBDOMAIN_ROOTS: Read<types::Options, Value> = Read {
 
 fn create_domain_request(context: Fetching) -> Outcome<types::CreateDomainRequest> {
     Ok(types::CreateDomainRequest {
-        domain_name: request::attribute(&context, "name").plain().or_zero()?,
+        domain_name: request::attribute(&context, "name")
+            .respell(|value| named::domain::host_name::to_api(value))
+            .plain()
+            .or_zero()?,
         domain_type: request::computed(
                 "domain_type",
                 named::dns::domain_type(

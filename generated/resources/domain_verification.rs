@@ -20,7 +20,7 @@ pub static RESOURCE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Local,
             converted: true,
-            compare: Some(|pair, context| named::dns::same_host(pair)),
+            compare: Some(|pair, context| named::domain::same_domain(pair)),
             replace: Replace::Always,
             ..Attribute::PLAIN
         },
@@ -49,7 +49,7 @@ pub static RESOURCE: Resource = Resource {
         attribute: "domain",
         id: |context| {
             request::attribute(&context, "domain")
-                .respell(|value| named::dns::host_name::to_api(value))
+                .respell(|value| named::domain::host_name::to_api(value))
                 .text()
         },
         shares_lock: false,
@@ -67,7 +67,7 @@ pub static RESOURCE: Resource = Resource {
     id_from: Some("domain"),
     given_id: Some(|context| {
         request::attribute(&context, "domain")
-            .respell(|value| named::dns::host_name::to_api(value))
+            .respell(|value| named::domain::host_name::to_api(value))
             .text()
     }),
     known_as: &[],
@@ -86,6 +86,22 @@ pub static RESOURCE: Resource = Resource {
     ],
     timeout_minutes: &[("create", 10)],
     kinds: &[],
+    checks: &[
+        |context| named::domain::awaited_record(
+            context.input("domain"),
+            Api(context.fetched(&LIST_DOMAINS_TYPED)),
+            context
+                .fetched_input(
+                    "verification.record_name",
+                    &GET_DOMAIN_VERIFICATION_RECORD_NAME,
+                ),
+            context
+                .fetched_input(
+                    "verification.record_value",
+                    &GET_DOMAIN_VERIFICATION_RECORD_VALUE,
+                ),
+        ),
+    ],
     touches: &["getDomain", "listDomains"],
     ..Resource::PLAIN
 };
@@ -96,7 +112,9 @@ fn values_from_domain(shown: &types::Domain, context: Context) -> Value {
 
 fn object_from_domain(shown: &types::Domain) -> Object {
     Object {
-        id: text_of(&shown.domain_name),
+        id: crate::values::text(
+            &named::domain::host_name::from_api(&to_value(&shown.domain_name)),
+        ),
         status: text_of(&shown.status),
         created_at: time_of(&shown.created_at),
         is_absent: are_all_zero([to_value(&shown.verified)]),
@@ -121,7 +139,9 @@ fn values_from_domain_detail(shown: &types::DomainDetail, context: Context) -> V
 
 fn object_from_domain_detail(shown: &types::DomainDetail) -> Object {
     Object {
-        id: text_of(&shown.domain_name),
+        id: crate::values::text(
+            &named::domain::host_name::from_api(&to_value(&shown.domain_name)),
+        ),
         status: text_of(&shown.status),
         created_at: time_of(&shown.created_at),
         is_absent: are_all_zero([to_value(&shown.verified)]),
@@ -137,7 +157,7 @@ static GET_DOMAIN_OBJECT: Read<types::DomainDetail, Object> = Read {
             (
                 "domain_name",
                 request::attribute(&context, "domain")
-                    .respell(|value| named::dns::host_name::to_api(value))
+                    .respell(|value| named::domain::host_name::to_api(value))
                     .text()?,
             ),
         ]),
@@ -155,7 +175,7 @@ static VERIFY_DOMAIN: Write<(), types::DomainDetail> = Write {
             (
                 "domain_name",
                 request::attribute(&context, "domain")
-                    .respell(|value| named::dns::host_name::to_api(value))
+                    .respell(|value| named::domain::host_name::to_api(value))
                     .text()?,
             ),
         ]),
@@ -165,6 +185,45 @@ static VERIFY_DOMAIN: Write<(), types::DomainDetail> = Write {
         object: object_from_domain_detail(answer),
         ..Receipt::default()
     },
+};
+
+static LIST_DOMAINS_TYPED: Read<Option<Vec<types::Domain>>, Vec<types::Domain>> = Read {
+    operation: &operations::LIST_DOMAINS,
+    parameters: |_| Ok(Parameters::default()),
+    lasting: false,
+    map: |answer| answer.clone().unwrap_or_default(),
+};
+
+static GET_DOMAIN_VERIFICATION_RECORD_NAME: Read<types::DomainDetail, Value> = Read {
+    operation: &operations::GET_DOMAIN,
+    parameters: |context| Ok(
+        Parameters::from([
+            (
+                "domain_name",
+                request::attribute(&context, "domain")
+                    .respell(|value| named::domain::host_name::to_api(value))
+                    .text()?,
+            ),
+        ]),
+    ),
+    lasting: false,
+    map: |answer| to_value(&or_default(&answer.verification).record_name),
+};
+
+static GET_DOMAIN_VERIFICATION_RECORD_VALUE: Read<types::DomainDetail, Value> = Read {
+    operation: &operations::GET_DOMAIN,
+    parameters: |context| Ok(
+        Parameters::from([
+            (
+                "domain_name",
+                request::attribute(&context, "domain")
+                    .respell(|value| named::domain::host_name::to_api(value))
+                    .text()?,
+            ),
+        ]),
+    ),
+    lasting: false,
+    map: |answer| to_value(&or_default(&answer.verification).record_value),
 };
 
 pub static VIEWS: &[View] = &[

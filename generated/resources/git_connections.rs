@@ -17,6 +17,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `github`, `gitlab` or `bitbucket`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },

@@ -36,6 +36,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(20),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 20",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -65,6 +73,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: Some("^library$|^cloider|^[0-9-]+$"),
                 min: Some(3),
                 max: Some(63),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 3 to 63 characters",
+                    pattern: "have only lower case letters, digits and single hyphens, with no hyphen at either end",
+                    reserved: "have a letter, and neither be `library` nor start with `cloider`",
+                },
             }),
             ..Attribute::PLAIN
         },

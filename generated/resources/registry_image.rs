@@ -146,6 +146,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "not be empty",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },

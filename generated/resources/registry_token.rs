@@ -63,6 +63,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(3650),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 3650",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -90,6 +98,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(64),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have from 1 to 64 characters",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },

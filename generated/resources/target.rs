@@ -20,7 +20,7 @@ pub static RESOURCE: Resource = Resource {
             mode: Mode::Required,
             origin: Origin::Object,
             converted: true,
-            compare: Some(|pair, context| named::dns::same_host(pair)),
+            compare: Some(|pair, context| named::domain::same_domain(pair)),
             replace: Replace::Always,
             ..Attribute::PLAIN
         },
@@ -63,6 +63,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: true,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "",
+                    pattern: "start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -86,6 +94,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: true,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "",
+                    pattern: "start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -104,6 +120,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `TCP` or `UDP`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -120,6 +144,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: true,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "",
+                    pattern: "be a namespace and a Service with one slash between them, such as `ingress/gateway`",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -162,6 +194,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(1),
                 max: Some(65535),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 1 to 65535",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -179,7 +219,7 @@ pub static RESOURCE: Resource = Resource {
         attribute: "domain",
         id: |context| {
             request::attribute(&context, "domain")
-                .respell(|value| named::dns::host_name::to_api(value))
+                .respell(|value| named::domain::host_name::to_api(value))
                 .text()
         },
         shares_lock: false,
@@ -346,6 +386,10 @@ pub static RESOURCE: Resource = Resource {
             context.input("protocol"),
             context.input("service"),
         ),
+        |context| named::domain::needs_custom_domain(
+            context.input("loadbalancer"),
+            context.input("domain"),
+        ),
     ],
     touches: &["getDomain", "listDnsRecords", "listDomains", "listTargets"],
     ..Resource::PLAIN
@@ -354,7 +398,7 @@ pub static RESOURCE: Resource = Resource {
 fn values_from_target(shown: &types::Target, context: Context) -> Value {
     object_of([
         ("id", to_value(&shown.hashed_id)),
-        ("domain", to_value(&shown.domain_name)),
+        ("domain", named::domain::host_name::from_api(&to_value(&shown.domain_name))),
         ("app_id", to_value(&shown.app_id)),
         ("bucket_id", to_value(&shown.bucket_id)),
         ("cluster_id", to_value(&shown.cluster_id)),
@@ -395,7 +439,7 @@ static LIST_TARGETS_LISTING: Read<Option<Vec<types::Target>>, Listing> = Read {
             (
                 "domain_name",
                 request::attribute(&context, "domain")
-                    .respell(|value| named::dns::host_name::to_api(value))
+                    .respell(|value| named::domain::host_name::to_api(value))
                     .text()?,
             ),
         ]),
@@ -448,7 +492,7 @@ fn create_target_request(context: Fetching) -> Outcome<types::CreateTargetReques
             .plain()
             .or_zero_if_it_applies()?,
         domain_name: request::attribute(&context, "domain")
-            .respell(|value| named::dns::host_name::to_api(value))
+            .respell(|value| named::domain::host_name::to_api(value))
             .plain()
             .or_zero()?,
         namespace: request::attribute(&context, "loadbalancer")
@@ -511,7 +555,7 @@ fn update_target_request(context: Fetching) -> Outcome<types::UpdateTargetReques
             .plain()
             .or_zero_if_it_applies()?,
         domain_name: request::attribute(&context, "domain")
-            .respell(|value| named::dns::host_name::to_api(value))
+            .respell(|value| named::domain::host_name::to_api(value))
             .plain()
             .or_zero()?,
         namespace: request::attribute(&context, "loadbalancer")

@@ -1,10 +1,14 @@
 //! Checks of how arguments go together.
 
+use jiff::Timestamp;
+
 use crate::spec::Verdict;
 use crate::values::inputs::Input;
 use crate::values::is_zero;
 
 pub(super) const COMBINATION: &str = "Invalid Attribute Combination";
+pub(super) const INVALID: &str = "Invalid Attribute Value";
+pub(super) const MATCH: &str = "Invalid Attribute Value Match";
 
 /// `feature` can be on only while `prerequisite` is.
 pub fn requires(feature: Input, prerequisite: Input) -> Verdict {
@@ -31,7 +35,7 @@ pub fn only_beside(value: Input, companion: Input) -> Verdict {
     Ok(())
 }
 
-/// Exactly one of the two. An imported object that has neither may stay so.
+/// Exactly one of `one` and `other` is set. An imported object that has neither may stay so.
 pub fn either(one: Input, other: Input) -> Verdict {
     let detail = format!(
         "Set exactly one of `{}` and `{}`.",
@@ -59,7 +63,7 @@ pub fn scope(all: Input, some: Input) -> Verdict {
     }
 }
 
-/// A list of blocks needs at least one.
+/// There is at least one `blocks` block.
 pub fn not_empty(blocks: Input) -> Verdict {
     if blocks.is_set()? {
         return Ok(());
@@ -73,7 +77,7 @@ pub fn not_empty(blocks: Input) -> Verdict {
     )
 }
 
-/// Warns when a setting goes because the configuration does not mention it.
+/// Warns when a plan removes `setting` because the configuration does not mention it.
 pub fn dropped_by_omission(setting: Input) -> Verdict {
     if setting.is_configured() || is_zero(&setting.prior()?) {
         return Ok(());
@@ -83,4 +87,49 @@ pub fn dropped_by_omission(setting: Input) -> Verdict {
         "It is set now, perhaps in the dashboard, and the configuration leaves it out. To keep it, add `{name}`."
     );
     setting.warning(format!("This plan removes `{name}`"), detail)
+}
+
+/// `file` is not the empty string. Warns of an empty `text` beside it, which has no effect.
+pub fn names_a_file(file: Input, text: Input) -> Verdict {
+    let (name, other) = (file.name(), text.name());
+    if file.value()?.as_str() == Some("") {
+        let detail =
+            format!("`{name}` is \"\", which names no file. To leave it unset, write `null`.");
+        return file.error(INVALID, detail);
+    }
+    if file.is_set()? && text.value()?.as_str() == Some("") {
+        let detail = format!("The content comes from `{name}`. Leave `{other}` out.");
+        return text.advise(format!("`{other}` has no effect"), detail);
+    }
+    Ok(())
+}
+
+/// A new value of `time` is an RFC 3339 time, with seconds and an offset.
+pub fn valid_time(time: Input) -> Verdict {
+    let text = time.text()?;
+    // The parser also takes other forms of ISO 8601, which the API does not.
+    let has_form = matches!(
+        text.as_bytes().get(10..17),
+        Some([b'T', _, _, b':', _, _, b':'])
+    ) && (text.ends_with('Z') || text.bytes().nth_back(2) == Some(b':'));
+    if text.is_empty() || has_form && text.parse::<Timestamp>().is_ok() {
+        return Ok(());
+    }
+    let detail = format!(
+        "`{}` must be an RFC 3339 time, such as \"2026-01-31T14:30:00Z\". It is {text:?}.",
+        time.name()
+    );
+    time.refuse_if_new(INVALID, detail)
+}
+
+/// Warns when `feature` is turned on, which the API does not offer yet.
+pub fn not_offered_yet(feature: Input) -> Verdict {
+    if feature.is_configured() && feature.is_set()? && feature.is_changing()? {
+        let name = feature.name();
+        let detail = format!(
+            "By its reference, Cloider refuses `{name} = true`, and a replacement would find that out only after its delete. Leave it out."
+        );
+        return feature.warning(format!("`{name}` is not offered yet"), detail);
+    }
+    Ok(())
 }

@@ -4,31 +4,23 @@ use std::net::Ipv6Addr;
 
 use tfplugin::Value;
 
+use super::domain::{canonical, is_under};
 use crate::spec::{Outcome, Pair, Verdict};
 use crate::values::inputs::Input;
 use crate::values::text;
 
 /// Where a new custom domain's apex points until the user changes it.
-const PLATFORM_HOST: &str = "cloider.app";
+pub(super) const PLATFORM_HOST: &str = "cloider.app";
 
 /// The longest string of a TXT record; a longer value is served in pieces.
-const TXT_PIECE: usize = 255;
+pub(super) const TXT_PIECE: usize = 255;
 
-fn host(name: &str) -> String {
+pub(super) fn host(name: &str) -> String {
     let name = name.trim();
     name.strip_suffix('.')
         .filter(|rest| !rest.is_empty())
         .unwrap_or(name)
         .to_ascii_lowercase()
-}
-
-/// Sends a host name in lower case and without a final dot.
-pub mod host_name {
-    use super::*;
-
-    pub fn to_api(name: &Value) -> Outcome {
-        Ok(host(&text(name)).into())
-    }
 }
 
 /// Ignores case and a final dot. `@` is the empty name.
@@ -127,7 +119,7 @@ fn joined_pieces(value: &str) -> Option<String> {
     (joined.len() > TXT_PIECE).then_some(joined)
 }
 
-/// Refuses `@`, and warns of a name that repeats its domain.
+/// `name` is not `@`. Warns of a new one that repeats `domain`.
 pub fn relative_name(name: Input, domain: Input) -> Verdict {
     let own = host(&name.text()?);
     if own == "@" {
@@ -136,8 +128,8 @@ pub fn relative_name(name: Input, domain: Input) -> Verdict {
             "For the apex, leave `name` out or set it to \"\", not \"@\".",
         );
     }
-    let domain = host(&domain.text()?);
-    if name.is_changing()? && (own == domain || own.ends_with(&format!(".{domain}"))) {
+    let domain = canonical(&domain.text()?);
+    if name.is_changing()? && (own == domain || is_under(&own, &domain)) {
         return name.warning(
             "The name repeats the domain",
             format!("`name` is relative, so this record is for {own}.{domain}."),

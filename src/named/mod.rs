@@ -10,14 +10,19 @@
 
 pub mod arguments;
 pub mod choices;
+pub mod rule_lists;
+pub mod schedule;
 pub mod spelling;
 pub mod time;
 
 pub mod app;
+pub mod app_rules;
 pub mod bucket;
 pub mod cluster;
 pub mod database;
 pub mod dns;
+pub mod dns_values;
+pub mod domain;
 pub mod registry;
 pub mod target;
 

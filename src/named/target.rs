@@ -26,19 +26,16 @@ pub mod namespaced_service {
     }
 }
 
-/// Both paths are `/` wherever `destination` is set.
+/// New values of `path` and `target_path` are `/` wherever `destination` is set.
 pub fn root_only_with(path: Input, target_path: Input, destination: Input) -> Verdict {
     for path in [path, target_path] {
-        if destination.is_configured()
-            && path.text()? != "/"
-            && (path.is_changing()? || destination.is_changing()?)
-        {
+        if destination.is_configured() && path.text()? != "/" {
             let detail = format!(
                 "`{}` takes the whole domain, so `{}` must be \"/\".",
                 destination.name(),
                 path.name()
             );
-            return path.error(COMBINATION, detail);
+            return path.refuse_if_new_with(destination, COMBINATION, detail);
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 pub mod handover;
 mod neighbours;
+mod no_effect;
 mod ownership;
 mod payload;
 mod proposal;
@@ -158,6 +159,7 @@ impl Planner<'_> {
             ));
         }
         self.run(resource.checks).await;
+        self.diagnostics.extend(no_effect::of_plan(context));
         if let Err(fault) = refuse_platform_object(resource, context.values) {
             self.diagnostics.push(fault.during(""));
         }
@@ -281,18 +283,33 @@ impl Planner<'_> {
 
     async fn run(&mut self, checks: &'static [Check]) {
         for check in checks {
-            self.resolve(check).await;
+            match self.try_resolve(check).await {
+                // What a lagging list still shows may be gone, which leaves nothing to check.
+                Err(fault) if fault.is_not_found() => {}
+                other => self.or_report(other).unwrap_or_default(),
+            }
         }
     }
 
     async fn resolve<T>(&mut self, function: impl Fn(Fetching) -> Outcome<T>) -> Option<T> {
-        let resolved = match &self.reader {
+        let resolved = self.try_resolve(function).await;
+        self.or_report(resolved)
+    }
+
+    async fn try_resolve<T>(
+        &self,
+        function: impl Fn(Fetching) -> Outcome<T>,
+    ) -> Result<Option<T>, Fault> {
+        match &self.reader {
             Some(reader) => reader.resolve(self.context, function).await,
             None => match function(self.context.offline()) {
                 Err(Halt::Diagnostic(diagnostic)) => Err(Fault::Diagnostic(diagnostic)),
                 other => Ok(other.ok()),
             },
-        };
+        }
+    }
+
+    fn or_report<T>(&mut self, resolved: Result<Option<T>, Fault>) -> Option<T> {
         resolved.unwrap_or_else(|fault| {
             let summary = format!(
                 "Can't plan {}",

@@ -8,46 +8,79 @@ use tfplugin::{Diagnostic, Path, Value};
 
 use crate::lock;
 use crate::spec::{Attribute, Rules, Type};
+use crate::values::inputs::unless_existing;
 
-/// Gives a summary and what the value must be.
-type Rule = fn(&Rules, &Value) -> Option<(&'static str, String)>;
+const INVALID: &str = "Invalid Attribute Value";
+const LENGTH: &str = "Invalid Attribute Value Length";
+const MATCH: &str = "Invalid Attribute Value Match";
 
-/// Choices, ranges and sizes, which hold for every value that the API can show.
+/// The longest value that a message quotes.
+const QUOTED: usize = 100;
+
+/// A rule that a value breaks.
+struct Breach {
+    error: Diagnostic,
+    /// An existing object may predate the rule, so only the plan can tell whether to refuse.
+    may_exist: bool,
+    is_empty: bool,
+}
+
+/// Errors for what no object can hold, and warnings for what an imported one could.
 pub fn of_any_value(attribute: &Attribute, value: &Value) -> Vec<Diagnostic> {
-    broken(attribute, value, &Path::attribute(attribute.name), always)
+    let all = breaches(attribute, value, &Path::attribute(attribute.name));
+    let judged = all.into_iter().filter_map(|breach| match breach {
+        Breach {
+            may_exist: false, ..
+        } => Some(breach.error),
+        // It may stand for "unset".
+        Breach { is_empty: true, .. } => None,
+        _ => Some(unless_existing(breach.error)),
+    });
+    judged.collect()
 }
 
-/// Patterns and lengths. An existing object may predate them, so only new values must pass.
+/// Errors for every rule that a value breaks which its object does not have yet.
 pub fn of_new_value(attribute: &Attribute, value: &Value) -> Vec<Diagnostic> {
-    broken(attribute, value, &Path::attribute(attribute.name), when_new)
+    let all = breaches(attribute, value, &Path::attribute(attribute.name));
+    let left_open = all.into_iter().filter(|breach| breach.may_exist);
+    left_open.map(|breach| breach.error).collect()
 }
 
-fn broken(attribute: &Attribute, value: &Value, path: &Path, rule: Rule) -> Vec<Diagnostic> {
-    let judge = |rules: &Option<Rules>, value: &Value| {
-        let (summary, demand) = rule(rules.as_ref()?, value)?;
-        let is_short =
-            value.as_str().is_none_or(|text| text.len() < 100) && value.items().is_empty();
-        let found = if is_short && !attribute.sensitive {
-            format!(", got: {}", value.to_json())
-        } else {
-            String::new()
+fn breaches(attribute: &Attribute, value: &Value, path: &Path) -> Vec<Breach> {
+    let judge = |rules: &Option<Rules>, value: &Value, subject: &str, lead: &str| {
+        let rules = rules.as_ref()?;
+        let is_empty = value.as_str() == Some("");
+        let ((summary, must), may_exist) = match always(rules, value) {
+            Some(broken) => (broken, false),
+            None => (when_new(rules, value)?, !rules.strict || is_empty),
         };
-        Some(
-            Diagnostic::error(summary, format!("Attribute {path} {demand}{found}."))
-                .at(path.clone()),
-        )
+        let mut sentences = vec![format!("{subject}`{path}` must {must}.")];
+        sentences.extend((!attribute.sensitive).then(|| format!("{lead} {}.", found(value))));
+        sentences.extend(rules.advice.map(str::to_owned));
+        Some(Breach {
+            error: Diagnostic::error(summary, sentences.join(" ")).at(path.clone()),
+            may_exist,
+            is_empty,
+        })
     };
-    let mut found: Vec<_> = judge(&attribute.rules, value).into_iter().collect();
-    found.extend(
-        value
-            .items()
-            .iter()
-            .filter_map(|element| judge(&attribute.element_rules, element)),
-    );
+    let mut all = Vec::from_iter(judge(&attribute.rules, value, "", "It"));
+    let elements = value.items().iter();
+    all.extend(elements.filter_map(|one| judge(&attribute.element_rules, one, "Each of ", "One")));
     for (field, object, path) in nested(attribute, value, path) {
-        found.extend(broken(field, object.get(field.name), &path, rule));
+        all.extend(breaches(field, object.get(field.name), &path));
     }
-    found
+    all
+}
+
+fn found(value: &Value) -> String {
+    match value {
+        Value::List(items) => format!("has {}", items.len()),
+        Value::String(text) if text.len() > QUOTED => {
+            format!("has {} characters", text.chars().count())
+        }
+        Value::Decimal(number) => format!("is {number}"),
+        other => format!("is {}", other.to_json()),
+    }
 }
 
 /// Each nested attribute, with the object that holds it and its own path.
@@ -77,57 +110,42 @@ pub fn nested<'a>(
     pairs.collect()
 }
 
-fn always(rules: &Rules, value: &Value) -> Option<(&'static str, String)> {
-    let demand = match value {
-        Value::String(text)
-            if !rules.one_of.is_empty() && !rules.one_of.contains(&text.as_str()) =>
-        {
-            return Some((
-                "Invalid Attribute Value Match",
-                format!("must be one of {:?}", rules.one_of),
-            ));
+/// Choices, ranges and sizes, which hold for every value that the API can show. Gives a summary
+/// and what the value must do.
+fn always(rules: &Rules, value: &Value) -> Option<(&'static str, &'static str)> {
+    let is_broken = match value {
+        Value::String(text) if !rules.one_of.is_empty() && !rules.one_of.contains(&&**text) => {
+            return Some((MATCH, rules.words.one_of));
         }
-        Value::String(text) if text.is_empty() && rules.min.is_some_and(|min| min > 0) => {
-            "must not be empty".to_owned()
+        Value::String(text) if text.is_empty() && is_outside(rules, 0) => {
+            return Some((INVALID, "not be empty"));
         }
-        Value::Int(number) => format!("must be {}", outside(rules, *number)?),
-        Value::Decimal(_) => "must be a whole number".to_owned(),
-        Value::List(items) => format!(
-            "must have {} elements",
-            outside(rules, items.len().try_into().ok()?)?
-        ),
-        _ => return None,
+        Value::Decimal(_) if rules.words.bounds.is_empty() => {
+            return Some((INVALID, "be a whole number"));
+        }
+        Value::Decimal(_) => true,
+        Value::Int(number) => is_outside(rules, *number),
+        Value::List(items) => is_outside(rules, items.len().try_into().ok()?),
+        _ => false,
     };
-    Some(("Invalid Attribute Value", demand))
+    is_broken.then_some((INVALID, rules.words.bounds))
 }
 
-fn when_new(rules: &Rules, value: &Value) -> Option<(&'static str, String)> {
+/// Patterns and lengths.
+fn when_new(rules: &Rules, value: &Value) -> Option<(&'static str, &'static str)> {
     let text = value.as_str()?;
-    if let Some(bounds) = outside(rules, text.chars().count().try_into().ok()?) {
-        return Some((
-            "Invalid Attribute Value Length",
-            format!("must have {bounds} characters"),
-        ));
+    if is_outside(rules, text.chars().count().try_into().ok()?) {
+        Some((LENGTH, rules.words.bounds))
+    } else if rules.pattern.is_some_and(|pattern| !matches(pattern, text)) {
+        Some((MATCH, rules.words.pattern))
+    } else {
+        let is_reserved = rules.reserved.is_some_and(|pattern| matches(pattern, text));
+        is_reserved.then_some((MATCH, rules.words.reserved))
     }
-    let demand = match (rules.pattern, rules.reserved) {
-        (Some(pattern), _) if !matches(pattern, text) => format!("must match {pattern}"),
-        (_, Some(reserved)) if matches(reserved, text) => {
-            format!("is reserved or not allowed: it must not match {reserved}")
-        }
-        _ => return None,
-    };
-    Some(("Invalid Attribute Value Match", demand))
 }
 
-fn outside(rules: &Rules, number: i64) -> Option<String> {
-    match (rules.min, rules.max) {
-        (Some(min), Some(max)) if !(min..=max).contains(&number) => {
-            Some(format!("between {min} and {max}"))
-        }
-        (Some(min), None) if number < min => Some(format!("at least {min}")),
-        (None, Some(max)) if number > max => Some(format!("at most {max}")),
-        _ => None,
-    }
+fn is_outside(rules: &Rules, number: i64) -> bool {
+    rules.min.is_some_and(|min| number < min) || rules.max.is_some_and(|max| number > max)
 }
 
 /// The generator has checked that every pattern compiles.

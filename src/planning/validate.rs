@@ -2,9 +2,10 @@
 
 use tfplugin::{Diagnostic, Diagnostics, Path, Value};
 
+use super::no_effect::{self, is_given};
 use super::{rules, with_defaults};
 use crate::spec::{Attribute, Context, Halt, ID, Mode, Resource, Role, TIMEOUTS, View};
-use crate::values::{condition, duration, is_empty, is_zero};
+use crate::values::{condition, duration, is_empty};
 
 const COMBINATION: &str = "Invalid Attribute Combination";
 
@@ -40,19 +41,18 @@ fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
         config,
         ..Context::of(resource, &values)
     };
-    // A plan runs the checks again, and shows their warnings then.
     let diagnostic = resource
         .checks
         .iter()
         .filter_map(|check| match check(context.offline()) {
-            Err(Halt::Diagnostic(diagnostic)) if diagnostic.is_error() => Some(*diagnostic),
+            Err(Halt::Diagnostic(diagnostic)) => Some(*diagnostic),
             _ => None,
         });
     let mut found: Diagnostics = diagnostic
         .chain(kind(resource, &values))
         .chain(timeouts(config))
         .collect();
-    let is_sound = found.is_empty();
+    let is_sound = !found.has_error();
     for attribute in resource
         .attributes
         .iter()
@@ -69,12 +69,10 @@ fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
             ));
         }
     }
+    if !found.has_error() {
+        found.extend(no_effect::of_configuration(context));
+    }
     found
-}
-
-/// Whether a value is known to be set.
-fn is_given(value: &Value) -> bool {
-    !value.is_unknown() && !is_zero(value)
 }
 
 fn kind(resource: &'static Resource, values: &Value) -> Option<Diagnostic> {

@@ -1,13 +1,13 @@
 //! All objects of a type, for list resources, plural data sources and the `imports` command.
 
 use futures::future::join_all;
-use tfplugin::{Diagnostic, Diagnostics, Value};
+use tfplugin::{Diagnostic, Diagnostics, Path, Value};
 
 use super::{Reader, find, values_of};
 use crate::api::Pages;
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::{ID, Object};
+use crate::spec::{ID, Object, Parent};
 use crate::values::{self, text};
 
 /// An object that the user made.
@@ -28,7 +28,11 @@ pub async fn all(
         return list_own(reader, &Value::Null, None).await;
     };
     if let Some(id) = values::parent_id(resource, filter).filter(|id| !id.is_empty()) {
-        return list_own(reader, &resource.under(&id), Some(&id)).await;
+        let listed = list_own(reader, &resource.under(&id), Some(&id)).await?;
+        if listed.is_empty() {
+            warnings.extend(missing_parent(reader, parent, &id).await);
+        }
+        return Ok(listed);
     }
     let parents = list_own(&reader.of(parent.resource), &Value::Null, None).await?;
     let scopes: Vec<_> = parents
@@ -55,6 +59,19 @@ pub async fn all(
         }
     }
     Ok(all)
+}
+
+/// The API may answer with an empty list for a parent that the account lacks.
+async fn missing_parent(reader: &Reader<'_>, parent: &Parent, id: &str) -> Option<Diagnostic> {
+    let found = find::confirmed(&reader.of(parent.resource), &parent.resource.stub(id)).await;
+    let (noun, name) = (parent.resource.noun, parent.attribute);
+    matches!(found, Ok(None)).then(|| {
+        let detail = format!(
+            "`{name}` is {id:?}, and the account has no such {noun}, so the list is empty. \
+             Check the spelling and the token."
+        );
+        Diagnostic::warning(format!("No such {noun}"), detail).at(Path::attribute(name))
+    })
 }
 
 async fn list_own(

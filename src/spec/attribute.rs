@@ -27,6 +27,8 @@ pub struct Attribute {
     pub reveal: Option<(Reads<Value>, &'static str)>,
     pub default: Option<Preset<Derivation>>,
     pub initial: Option<Preset<Fetcher>>,
+    /// What the API gives a new object while the argument is unset.
+    pub api_default: Option<Constant>,
     pub derive: Option<Derivation>,
     pub compare: Option<Comparison>,
     pub replace: Replace,
@@ -54,6 +56,7 @@ impl Attribute {
         reveal: None,
         default: None,
         initial: None,
+        api_default: None,
         derive: None,
         compare: None,
         replace: Replace::Never,
@@ -153,4 +156,16 @@ pub struct Rules {
     pub reserved: Option<&'static str>,
     pub min: Option<i64>,
     pub max: Option<i64>,
+    /// No existing object can break the pattern or the length.
+    pub strict: bool,
+    pub advice: Option<&'static str>,
+    pub words: Words,
+}
+
+/// The rules as messages and pages put them. Each completes "It must".
+pub struct Words {
+    pub one_of: &'static str,
+    pub bounds: &'static str,
+    pub pattern: &'static str,
+    pub reserved: &'static str,
 }

@@ -1,9 +1,9 @@
 //! The inputs of named functions.
 
 use jiff::Timestamp;
-use tfplugin::{Diagnostic, Path, Value};
+use tfplugin::{Diagnostic, Path, Severity, Value};
 
-use crate::spec::{Attribute, Context, Fetching, Halt, Outcome, Reads, Verdict};
+use crate::spec::{Attribute, Context, Fetching, Halt, Outcome, Reads, Replace, Verdict};
 use crate::values::{self, walk};
 
 /// The argument whose change counts as one of the version of each write-only argument that is set.
@@ -38,6 +38,24 @@ impl<'a> Context<'a> {
             && self.values.get(WRITE_ONLY_TRIGGER) != prior
             && self.resource.attributes.iter().any(is_set_and_sent_by_it)
     }
+}
+
+/// Whether a fixed argument changes, so that the prior state is another object's.
+fn is_replacing(context: Context) -> bool {
+    let mut attributes = context.resource.attributes.iter();
+    attributes.any(|one| {
+        let values = [context.config, context.prior.unwrap_or(&Value::Null)];
+        matches!(one.replace, Replace::Always)
+            && values.iter().all(|values| !values.get(one.name).is_null())
+            && context.changes(one)
+    })
+}
+
+/// An error as `validate` reports it, which can't tell a new value from one that an object has.
+pub fn unless_existing(mut error: Diagnostic) -> Diagnostic {
+    error.severity = Severity::Warning;
+    (error.detail).push_str(" The plan refuses this unless the object has it already.");
+    error
 }
 
 impl<'a> Fetching<'a> {
@@ -97,6 +115,23 @@ impl Input<'_> {
         match self.read {
             Some(read) => self.context.fetched(read),
             None => Ok(walk(self.context.values, self.name).into_owned()),
+        }
+    }
+
+    /// The value after the apply. An unset argument keeps what the object has, or gets the API's default.
+    pub fn expected(self) -> Outcome {
+        let own = self.context.resource.attribute(self.name());
+        let default = own.and_then(|own| own.api_default);
+        match default.filter(|_| self.context.config.get(self.name()).is_null()) {
+            None => self.value(),
+            // The attribute does not apply.
+            Some(_) if self.partial()?.is_null() => Ok(Value::Null),
+            Some(default) if self.is_creating()? => Ok(default.value()),
+            // Terraform goes on to plan a create.
+            Some(_) if is_replacing(*self.context) => Err(Halt::Unknown),
+            Some(_) => Some(self.prior()?)
+                .filter(|prior| !prior.is_null())
+                .ok_or(Halt::Unknown),
         }
     }
 
@@ -160,10 +195,48 @@ impl Input<'_> {
         self.say(Diagnostic::warning(summary, detail))
     }
 
+    /// An error about one element of a list.
+    pub fn error_at(self, index: usize, summary: &str, detail: String) -> Verdict {
+        self.say(Diagnostic::error(summary, detail).at(self.path().index(index)))
+    }
+
+    /// A warning from `validate` alone. Terraform validates before each plan, which need not repeat it.
+    pub fn advise(self, summary: impl Into<String>, detail: impl Into<String>) -> Verdict {
+        match self.context.prior {
+            None => self.warning(summary, detail),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// For a value that only an existing object can hold: `validate` warns, and a plan refuses a change.
+    pub fn refuse_if_new(self, summary: &str, detail: impl Into<String>) -> Verdict {
+        self.refuse_if_new_with(self, summary, detail)
+    }
+
+    /// The same, where a change of `other` counts too.
+    pub fn refuse_if_new_with(
+        self,
+        other: Self,
+        summary: &str,
+        detail: impl Into<String>,
+    ) -> Verdict {
+        let error = Diagnostic::error(summary, detail);
+        match self.context.prior {
+            None => self.say(unless_existing(error)),
+            Some(_) if self.is_changing()? || other.is_changing()? => self.say(error),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn path(self) -> Path {
+        self.name.split('.').fold(Path::default(), Path::child)
+    }
+
     fn say<T>(self, diagnostic: Diagnostic) -> Outcome<T> {
-        Err(Halt::Diagnostic(Box::new(match self.read {
-            None => diagnostic.at(self.name.split('.').fold(Path::default(), Path::child)),
-            Some(_) => diagnostic,
+        let has_no_place = diagnostic.path.is_none() && self.read.is_none();
+        Err(Halt::Diagnostic(Box::new(match has_no_place {
+            true => diagnostic.at(self.path()),
+            false => diagnostic,
         })))
     }
 }

@@ -14,6 +14,7 @@ mod mistakes;
 mod model;
 mod overrides;
 mod pages;
+mod rules;
 mod rust;
 mod rust_type;
 mod shape;

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use crate::api::Operation;
 use crate::functions::Purpose;
 use crate::overrides::{Duplicates, Kind, Mode, Payload, Repeat, Status};
-use crate::shape::Rules;
+use crate::rules::Rules;
 
 pub struct Provider {
     pub resources: Vec<Resource>,
@@ -148,6 +148,7 @@ pub struct Attribute {
     pub reveal: Option<(Endpoint, String)>,
     pub default: Option<Input>,
     pub initial: Option<Input>,
+    pub api_default: Option<Json>,
     pub derive: Option<Call>,
     pub convert: Option<Call>,
     pub compare: Option<Call>,
@@ -179,6 +180,14 @@ pub enum Collection {
 }
 
 impl Type {
+    /// The type of a collection's elements, or else this one.
+    pub fn element(&self) -> &Self {
+        match self {
+            Self::Collection(_, element) => element,
+            _ => self,
+        }
+    }
+
     pub fn attributes(&self) -> &[Attribute] {
         match self {
             Self::Object(attributes) => attributes,

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use crate::keywords;
+use crate::rules::Rules;
 use crate::yaml::Location;
 
 #[derive(Clone, Default)]
@@ -30,16 +31,6 @@ pub enum Form {
     List(Box<Shape>),
     Map(Box<Shape>),
     Object(IndexMap<String, Shape>),
-}
-
-/// The bounds apply to a number's value, a string's length or a list's size.
-#[derive(Clone, Default, PartialEq)]
-pub struct Rules {
-    pub one_of: Vec<String>,
-    pub pattern: Option<String>,
-    pub reserved: Option<String>,
-    pub min: Option<i64>,
-    pub max: Option<i64>,
 }
 
 impl Shape {
@@ -179,42 +170,7 @@ fn object(location: &Location, within: &[&str]) -> Form {
     Form::Object(fields.collect())
 }
 
-fn strings(list: &Json) -> Vec<String> {
+pub fn strings(list: &Json) -> Vec<String> {
     let items = list.as_array().into_iter().flatten();
     items.filter_map(Json::as_str).map(str::to_owned).collect()
-}
-
-impl Rules {
-    fn read(location: &Location) -> Self {
-        let json = location.json();
-        let bound = |keys: [&str; 3]| keys.into_iter().find_map(|key| json[key].as_i64());
-        let pattern = |location: Location| {
-            let pattern = location.json().as_str()?;
-            check_pattern(pattern, &location);
-            Some(pattern.to_owned())
-        };
-        let words = strings(&json["not"]["enum"]);
-        let words: Vec<_> = words.iter().map(|word| regex_lite::escape(word)).collect();
-        let words = (!words.is_empty()).then(|| format!("^({})$", words.join("|")));
-        Self {
-            one_of: strings(&json["enum"]),
-            pattern: pattern(location.at("pattern")),
-            reserved: pattern(location.at("not").at("pattern")).or(words),
-            min: bound(["minimum", "minLength", "minItems"]),
-            max: bound(["maximum", "maxLength", "maxItems"]),
-        }
-    }
-
-    fn admit_zero(&self) -> bool {
-        let matches_empty = |p: &str| regex_lite::Regex::new(p).is_ok_and(|p| p.is_match(""));
-        self.min.is_none_or(|min| min <= 0)
-            && (self.one_of.is_empty() || self.one_of.contains(&String::new()))
-            && self.pattern.as_deref().is_none_or(matches_empty)
-    }
-}
-
-pub fn check_pattern(pattern: &str, location: &Location) {
-    if let Err(error) = regex_lite::Regex::new(pattern) {
-        location.mistake(format!("this pattern cannot be used: {error}"));
-    }
 }

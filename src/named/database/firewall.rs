@@ -122,9 +122,9 @@ pub fn same_trusted_sources(pair: Pair) -> Outcome<bool> {
     Ok(pair.from_api && pair.ours == "0.0.0.0/0" && pair.theirs == EVERYONE)
 }
 
-/// Each new source has a known form, and `*` stands alone. The API itself checks nothing.
+/// Each new value in `sources` is `*`, an IPv4 CIDR with no host bits set, `cluster:<id>`, `app:<id>` or `app-name:<name>`, and `*` stands alone.
 pub fn valid_trusted_sources(sources: Input) -> Verdict {
-    let (all, prior) = (sources.partial()?, sources.prior()?);
+    let (all, prior) = (sources.partial()?, sources.prior().unwrap_or_default());
     for source in all
         .items()
         .iter()
@@ -138,11 +138,11 @@ pub fn valid_trusted_sources(sources: Input) -> Verdict {
             (_, Ok(network)) => format!("has host bits set. Write {}, or {}/32 for the one address", network.trunc(), network.addr()),
             _ => "is none of `*`, an IPv4 CIDR such as 203.0.113.7/32, `cluster:<id>`, `app:<id>` and `app-name:<name>`".to_owned(),
         };
-        return sources.error("Invalid trusted source", format!("{source:?} {advice}."));
+        return sources.refuse_if_new("Invalid trusted source", format!("{source:?} {advice}."));
     }
     let all = sources.value()?;
-    if sources.is_changing()? && all.items().len() > 1 && all.items().contains(&EVERYONE.into()) {
-        return sources.error(
+    if all.items().len() > 1 && all.items().contains(&EVERYONE.into()) {
+        return sources.refuse_if_new(
             "Invalid trusted sources",
             "`*` admits everyone, so it must stand alone.",
         );

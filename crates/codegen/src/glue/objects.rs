@@ -38,10 +38,7 @@ pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
     let built = with_defaults(
         "Object",
         [
-            (
-                "id",
-                field(resource.id_field.as_deref().unwrap_or("id"), "text_of"),
-            ),
+            ("id", id(scope, &shown)),
             ("status", whole(&|| field(STATUS, "text_of"))),
             (
                 "kind",
@@ -63,6 +60,23 @@ pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
         "Object".to_owned(),
         built,
     )
+}
+
+/// An id that is an argument is read as that argument is, so that two spellings are one object.
+fn id(scope: &Scope, shown: &Typed) -> Option<Expr> {
+    let resource = scope.resource;
+    let field = resource.id_field.as_deref().unwrap_or("id");
+    let argument = (resource.id_from.as_ref()).and_then(|name| scope.attribute(name));
+    let reads_alone = |named: &&Call| {
+        calls::signature(scope, named, Some(FROM_API)).is_some_and(|one| one.inputs.is_empty())
+    };
+    match argument.and_then(|one| one.convert.as_ref().filter(reads_alone)) {
+        Some(named) => {
+            let value = converted(scope, shown.clone(), &[field.to_owned()], named)?;
+            Some(call("crate::values::text", [value.borrowed()]))
+        }
+        None => Some(shown.clone().at(field, scope.types)?.through("text_of")),
+    }
 }
 
 /// `Fields` that give these attributes from `holder`, by a function called after `words`.

@@ -9,7 +9,8 @@ use super::{describe, fit, is_identifier, origins};
 use crate::conventions::STATUS;
 use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
-use crate::shape::{Form, Rules, Shape, check_pattern};
+use crate::rules::{Pattern, Rules};
+use crate::shape::{Form, Shape};
 
 /// Terraform reads these itself at the top of a block.
 const RESERVED: [&str; 7] = [
@@ -192,6 +193,7 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
             .initial
             .as_ref()
             .and_then(|value| resolver.value(value, Site::Initial, &location.at("initial"))),
+        api_default: keys.api_default.clone(),
         derive: call(&keys.derive, "derive", Site::Derive),
         convert: call(
             &keys.convert,
@@ -353,13 +355,21 @@ fn rules(draft: &Draft) -> (Option<Rules>, Option<Rules>) {
         rules.one_of.clone_from(&draft.keys.one_of);
     }
     if let Some(pattern) = &draft.keys.pattern {
-        check_pattern(pattern, &draft.location.at("pattern"));
-        rules.pattern = Some(pattern.clone());
+        let (must, location) = (draft.keys.must.as_deref(), draft.location.at("pattern"));
+        rules.pattern = Some(Pattern::new(pattern, must, &location));
     }
     let element = documented.and_then(|shape| match &shape.form {
         Form::List(element) => Some(element.rules.clone()),
         _ => None,
     });
     let any = |rules: &Rules| *rules != Rules::default();
-    (Some(rules).filter(any), element.filter(any))
+    let with_keys = |rules| Rules {
+        strict: draft.keys.strict,
+        advice: draft.keys.advice.clone(),
+        ..rules
+    };
+    (
+        Some(rules).filter(any).map(with_keys),
+        element.filter(any).map(with_keys),
+    )
 }

@@ -69,6 +69,11 @@ pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> Strin
             "If unset, it starts as `{value}` and is then left as it is."
         ));
     }
+    if let Some(value) = &attribute.api_default {
+        sentences.push(format!(
+            "If unset, Cloider chooses it, at present `{value}`."
+        ));
+    }
     let restriction = if attribute.mode == Mode::Computed {
         "Null unless"
     } else {

@@ -10,7 +10,8 @@ use crate::overrides::Mode;
 use crate::shape::{Form, Shape};
 use crate::yaml::Location;
 
-const OUTERMOST_ONLY: [&str; 11] = [
+const OUTERMOST_ONLY: [&str; 12] = [
+    "api_default",
     "applies_when",
     "changes_with",
     "derive",
@@ -56,12 +57,14 @@ pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
 
 pub fn check(draft: &Draft, attribute: &Attribute) {
     check_keys(draft, attribute);
+    check_rule_keys(draft, attribute);
     if draft.keys.convert.is_none() {
         check_types(draft, attribute);
     }
     for (key, value) in [
         ("default", &draft.keys.default),
         ("initial", &draft.keys.initial),
+        ("api_default", &draft.keys.api_default),
     ] {
         let Some(value) = value else { continue };
         let choices = attribute
@@ -124,6 +127,38 @@ fn check_keys(draft: &Draft, attribute: &Attribute) {
                 "only an argument has `{key}`, and `{}` is computed",
                 draft.name
             ));
+        }
+    }
+}
+
+fn check_rule_keys(draft: &Draft, attribute: &Attribute) {
+    let keys = &draft.keys;
+    let rules = || attribute.rules.iter().chain(&attribute.element_rules);
+    let is_text = matches!(attribute.ty.element(), Type::String);
+    let has_form = rules()
+        .any(|one| one.regexes() != (None, None) || is_text && one.min.or(one.max).is_some());
+    let is_preset = keys.default.is_some() || keys.initial.is_some();
+    let is_idle = |value: &Json| is_preset || value.is_object();
+    for (key, is_misplaced, needs) in [
+        (
+            "must",
+            keys.must.is_some() && keys.pattern.is_none(),
+            "a `pattern`",
+        ),
+        ("strict", keys.strict && !has_form, "a pattern or a length"),
+        (
+            "advice",
+            keys.advice.is_some() && rules().next().is_none(),
+            "a constraint on the value",
+        ),
+        (
+            "api_default",
+            keys.api_default.as_ref().is_some_and(is_idle),
+            "a constant, and neither `default` nor `initial`",
+        ),
+    ] {
+        if is_misplaced {
+            (draft.location.at(key)).mistake(format!("`{key}` needs {needs}"));
         }
     }
 }

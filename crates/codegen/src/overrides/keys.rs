@@ -449,6 +449,18 @@ pub struct Attribute {
     /// A regular expression that a new value must match.
     /// Example: `pattern: "^[^/]+$"`
     pub pattern: Option<String>,
+    /// The `pattern` in words that follow "It must", for messages and the page. In the document, `x-must` does this.
+    /// Example: `must: be a file name without a slash`
+    pub must: Option<String>,
+    /// No existing object can break the pattern or the length, so `validate` refuses such a value instead of warning.
+    /// Example: `strict: true`
+    pub strict: bool,
+    /// Follows the message for a value that breaks a constraint.
+    /// Example: `advice: "It counts millicores: half a CPU is 500."`
+    pub advice: Option<String>,
+    /// What the API gives a new object while the argument is unset. It is never sent; checks and warnings reckon with it.
+    /// Example: `api_default: automatic`
+    pub api_default: Option<Json>,
     /// The resource whose id the argument holds. Where text comes before the id, or a name in its place, write each form: `app:<app>`, `app-name:<app.name>`.
     /// Example: `refers_to: cluster`
     pub refers_to: OneOrMany<String>,

@@ -1,5 +1,6 @@
 //! Spells the model as Markdown: the reference pages for users and for contributors.
 
+mod checks;
 mod example;
 mod language;
 
@@ -50,7 +51,7 @@ pub fn render(provider: &Provider, functions: &Functions) -> Files {
             resource
                 .views
                 .iter()
-                .map(|view| Page::new(resource, view))
+                .map(|view| Page::new(resource, view, functions))
                 .map(|page| (page.path(), page.to_string())),
         );
     }
@@ -75,6 +76,7 @@ struct Page<'a> {
     example: String,
     folder: &'static str,
     tables: Vec<Table>,
+    checks: Vec<[String; 2]>,
 }
 
 struct Table {
@@ -90,7 +92,7 @@ struct Row {
 }
 
 impl<'a> Page<'a> {
-    fn new(resource: &'a Resource, view: &'a View) -> Self {
+    fn new(resource: &'a Resource, view: &'a View, functions: &Functions) -> Self {
         let (label, keyword, folder) = match view.role {
             Role::Resource => ("Resource", "resource", "resources"),
             Role::Query | Role::Lookup | Role::Collection => {
@@ -112,6 +114,9 @@ impl<'a> Page<'a> {
             example: example::of(resource, view, keyword),
             folder,
             tables,
+            checks: (checks::of(resource, view, functions).iter())
+                .map(|row| row.each_ref().map(|text| cell(text)))
+                .collect(),
         }
     }
 
