@@ -1259,6 +1259,16 @@ pub static RESTART_APP: Operation<(), Option<Vec<types::App>>> = Operation {
     }),
 };
 
+pub static LIST_APP_REPLICAS: Operation<(), Option<Vec<types::Replica>>> = Operation {
+    id: "listAppReplicas",
+    path: "/apps/{app_id}/replicas",
+    paging: Paging::Whole,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.list_app_replicas(parameters.segment("app_id")?).await;
+        decode::json(answer, &["created_at", "restarts", "version"]).await
+    }),
+};
+
 pub static SET_APP_SETTINGS: Operation<
     types::SetAppSettingsRequest,
     types::AppliedChange,

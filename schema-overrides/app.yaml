@@ -27,7 +27,8 @@ create:
     build_args: &build_args { variables: [build_args, secret_build_args, secret_build_args_wo, listAppBuildArgs] }
 adopt: { by: [name] }
 read: { list: listApps, get: getApp }
-# Each endpoint deploys by itself, so every change to one goes in a single request.
+# Each endpoint deploys by itself, so every change to one goes in a single request. The source
+# comes last, since it may need any of the others in order to start.
 update:
   - { operation: setAppEnv, send: { env_vars: *env }, restarts: true, while_paused: true }
   - setAppGit
@@ -48,6 +49,15 @@ jobs:
     reason: message
     log: getBuildLog
     retry: retryBuild
+replicas:
+  read: listAppReplicas
+  when: { schedule: null }
+  unless: { applied: none }
+  id: name
+  ready: ready
+  failed: [Crashing]
+  reason: message
+  retry: restartApp
 pause: { pause: pauseApp, resume: resumeApp }
 timeouts: { create: 45, update: 45, delete: 20 }
 send:

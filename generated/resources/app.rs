@@ -1183,6 +1183,23 @@ pub static RESOURCE: Resource = Resource {
                 "This app is already deploying",
             ],
             restarts: true,
+            replicas: Some(Replicas {
+                read: &LIST_APP_REPLICAS_STATES,
+                when: &[("schedule", &[Allowed::Unset])],
+                unless: &[("applied", &[Allowed::Is(Constant::Text("none"))])],
+                failed: &["Crashing"],
+                retry: Some(
+                    &Step {
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        resend: Resend::Never,
+                        ..Step::plain(&RESTART_APP)
+                    },
+                ),
+            }),
             while_paused: true,
             resend: Resend::UnlessLanded,
             ..Step::plain(&SET_APP_ENV)
@@ -1360,6 +1377,36 @@ pub static RESOURCE: Resource = Resource {
                 ),
             }),
             restarts: true,
+            replicas: Some(Replicas {
+                read: &LIST_APP_REPLICAS_STATES,
+                when: &[("schedule", &[Allowed::Unset])],
+                unless: &[("applied", &[Allowed::Is(Constant::Text("none"))])],
+                failed: &["Crashing"],
+                retry: Some(
+                    &Step {
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        resend: Resend::Never,
+                        ..Step::plain(&RESTART_APP)
+                    },
+                ),
+            }),
+            omissible: &[
+                "compute_mode",
+                "replicas",
+                "max_replicas",
+                "cpu",
+                "memory",
+                "cpu_threshold",
+                "memory_threshold",
+                "health_check_interval",
+                "health_check_timeout",
+                "health_check_failure_threshold",
+                "health_check_grace_period",
+            ],
             resend: Resend::UnlessLanded,
             ..Step::plain(&SET_APP_SETTINGS)
         },
@@ -1627,6 +1674,7 @@ pub static RESOURCE: Resource = Resource {
         "listAppBuildArgs",
         "listAppBuildEnv",
         "listAppEnv",
+        "listAppReplicas",
         "listApps",
         "listBuilds",
         "listGitConnections",
@@ -2177,6 +2225,33 @@ static SET_APP_ENV: Write<types::SetAppEnvRequest, types::Success> = Write {
     receipt: |answer| Receipt { ..Receipt::default() },
 };
 
+static LIST_APP_REPLICAS_STATES: Read<Option<Vec<types::Replica>>, Vec<ReplicaState>> = Read {
+    operation: &operations::LIST_APP_REPLICAS,
+    parameters: |context| Ok(
+        Parameters::from([("app_id", request::attribute(&context, "id").text()?)]),
+    ),
+    lasting: false,
+    map: |answer| collect(
+        &or_default(answer),
+        |item| ReplicaState {
+            id: to_value(&item.name),
+            ready: to_value(&item.ready),
+            status: text_of(&item.status),
+            reason: text_of(&item.message),
+            ..ReplicaState::default()
+        },
+    ),
+};
+
+static RESTART_APP: Write<(), Option<Vec<types::App>>> = Write {
+    operation: &operations::RESTART_APP,
+    parameters: |context| Ok(
+        Parameters::from([("app_id", request::attribute(&context, "id").text()?)]),
+    ),
+    body: |_| Ok(()),
+    receipt: |answer| Receipt { ..Receipt::default() },
+};
+
 fn set_app_git_request(context: Fetching) -> Outcome<types::SetAppGitRequest> {
     Ok(types::SetAppGitRequest {
         auto_deploy: request::attribute(&context, "auto_deploy").plain().or_zero()?,
@@ -2255,9 +2330,7 @@ fn set_app_settings_request(context: Fetching) -> Outcome<types::SetAppSettingsR
     Ok(types::SetAppSettingsRequest {
         compute_mode: request::attribute(&context, "compute_mode").plain().optional()?,
         cpu: request::attribute(&context, "cpu").plain().optional()?,
-        cpu_threshold: request::attribute(&context, "cpu_threshold")
-            .plain()
-            .or_zero_if_it_applies()?,
+        cpu_threshold: request::attribute(&context, "cpu_threshold").plain().optional()?,
         health_check_failure_threshold: request::attribute(
                 &context,
                 "health_check_failure_threshold",
@@ -2269,7 +2342,7 @@ fn set_app_settings_request(context: Fetching) -> Outcome<types::SetAppSettingsR
                 "health_check_grace_period",
             )
             .plain()
-            .or_zero_if_it_applies()?,
+            .optional()?,
         health_check_interval: request::attribute(&context, "health_check_interval")
             .plain()
             .optional()?,
@@ -2283,7 +2356,7 @@ fn set_app_settings_request(context: Fetching) -> Outcome<types::SetAppSettingsR
         memory: request::attribute(&context, "memory").plain().optional()?,
         memory_threshold: request::attribute(&context, "memory_threshold")
             .plain()
-            .or_zero_if_it_applies()?,
+            .optional()?,
         port: request::attribute(&context, "port").plain().optional()?,
         replicas: request::attribute(&context, "replicas").plain().optional()?,
         schedule: request::attribute(&context, "schedule")

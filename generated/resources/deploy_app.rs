@@ -20,6 +20,25 @@ pub static RESOURCE: Resource = Resource {
             origin: Origin::Local,
             ..Attribute::PLAIN
         },
+        Attribute {
+            name: "timeouts",
+            description: "Time limits, as durations such as `40m` or `1h30m`.",
+            ty: Type::Object(
+                &[
+                    Attribute {
+                        name: "invoke",
+                        description: "The limit for the whole action. `45m` if unset.",
+                        ty: Type::String,
+                        mode: Mode::Optional,
+                        origin: Origin::Local,
+                        ..Attribute::PLAIN
+                    },
+                ],
+            ),
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
     ],
     parent: Some(Parent {
         resource: &super::APP,
@@ -106,6 +125,7 @@ pub static RESOURCE: Resource = Resource {
             ..Step::plain(&DEPLOY_APP_GIT)
         },
     ],
+    timeout_minutes: &[("invoke", 45)],
     kinds: &[],
     touches: &["getApp", "getBuildLog", "listApps", "listBuilds"],
     ..Resource::PLAIN
@@ -176,7 +196,11 @@ pub static VIEWS: &[View] = &[
         type_name: "cloider_deploy_app",
         description: "Deploys what an app's tag or branch points at now, and follows the build to its end.",
         resource: &RESOURCE,
-        attributes: &[("app_id", Mode::Required), ("tag", Mode::Optional)],
+        attributes: &[
+            ("app_id", Mode::Required),
+            ("tag", Mode::Optional),
+            ("timeouts", Mode::Optional),
+        ],
         collection: None,
     },
 ];

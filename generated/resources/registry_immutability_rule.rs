@@ -29,6 +29,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: Some(1),
                             max: Some(20),
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "",
+                                bounds: "have from 1 to 20 elements",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         element_rules: Some(Rules {
                             one_of: &[],
@@ -36,6 +44,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: Some(1),
                             max: None,
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "",
+                                bounds: "not be empty",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         ..Attribute::PLAIN
                     },
@@ -54,6 +70,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: None,
                             max: None,
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "be one of `matching` or `excluding`",
+                                bounds: "",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         ..Attribute::PLAIN
                     },
@@ -80,6 +104,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: Some(1),
                             max: Some(20),
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "",
+                                bounds: "have from 1 to 20 elements",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         element_rules: Some(Rules {
                             one_of: &[],
@@ -87,6 +119,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: Some(1),
                             max: None,
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "",
+                                bounds: "not be empty",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         ..Attribute::PLAIN
                     },
@@ -105,6 +145,14 @@ pub static RESOURCE: Resource = Resource {
                             reserved: None,
                             min: None,
                             max: None,
+                            strict: false,
+                            advice: None,
+                            words: Words {
+                                one_of: "be one of `matching` or `excluding`",
+                                bounds: "",
+                                pattern: "",
+                                reserved: "",
+                            },
                         }),
                         ..Attribute::PLAIN
                     },

@@ -36,6 +36,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: Some(1),
                                             max: Some(20),
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "",
+                                                bounds: "have from 1 to 20 elements",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         element_rules: Some(Rules {
                                             one_of: &[],
@@ -43,6 +51,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: Some(1),
                                             max: None,
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "",
+                                                bounds: "not be empty",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -61,6 +77,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: None,
                                             max: None,
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "be one of `matching` or `excluding`",
+                                                bounds: "",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -87,6 +111,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: Some(1),
                                             max: Some(20),
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "",
+                                                bounds: "have from 1 to 20 elements",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         element_rules: Some(Rules {
                                             one_of: &[],
@@ -94,6 +126,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: Some(1),
                                             max: None,
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "",
+                                                bounds: "not be empty",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -112,6 +152,14 @@ pub static RESOURCE: Resource = Resource {
                                             reserved: None,
                                             min: None,
                                             max: None,
+                                            strict: false,
+                                            advice: None,
+                                            words: Words {
+                                                one_of: "be one of `matching` or `excluding`",
+                                                bounds: "",
+                                                pattern: "",
+                                                reserved: "",
+                                            },
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -147,6 +195,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: Some(0),
                                 max: Some(10000),
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "",
+                                    bounds: "be a whole number from 0 to 10000",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -177,6 +233,14 @@ pub static RESOURCE: Resource = Resource {
                                 reserved: None,
                                 min: None,
                                 max: None,
+                                strict: false,
+                                advice: None,
+                                words: Words {
+                                    one_of: "be one of `always`, `latest_pushed`, `latest_pulled`, `pushed_within_days` or `pulled_within_days`",
+                                    bounds: "",
+                                    pattern: "",
+                                    reserved: "",
+                                },
                             }),
                             ..Attribute::PLAIN
                         },
@@ -201,6 +265,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: Some(15),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "have at most 15 elements",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -218,6 +290,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: None,
                 max: None,
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "be one of `none`, `hourly`, `daily`, `weekly` or `custom`",
+                    bounds: "",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -245,6 +325,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(59),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 59",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -271,6 +359,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(23),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 23",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -289,6 +385,14 @@ pub static RESOURCE: Resource = Resource {
                 reserved: None,
                 min: Some(0),
                 max: Some(6),
+                strict: false,
+                advice: None,
+                words: Words {
+                    one_of: "",
+                    bounds: "be a whole number from 0 to 6",
+                    pattern: "",
+                    reserved: "",
+                },
             }),
             ..Attribute::PLAIN
         },
@@ -378,7 +482,10 @@ pub static RESOURCE: Resource = Resource {
         },
     ],
     kinds: &[],
-    checks: &[|context| named::arguments::not_empty(context.input("rule"))],
+    checks: &[
+        |context| named::arguments::not_empty(context.input("rule")),
+        |context| named::rule_lists::counts_what_it_keeps(context.input("rule")),
+    ],
     touches: &["getRegistryProject", "getRetention", "listRegistryProjects"],
     ..Resource::PLAIN
 };

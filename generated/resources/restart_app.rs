@@ -12,6 +12,25 @@ pub static RESOURCE: Resource = Resource {
             origin: Origin::Local,
             ..Attribute::PLAIN
         },
+        Attribute {
+            name: "timeouts",
+            description: "Time limits, as durations such as `40m` or `1h30m`.",
+            ty: Type::Object(
+                &[
+                    Attribute {
+                        name: "invoke",
+                        description: "The limit for the whole action. `45m` if unset.",
+                        ty: Type::String,
+                        mode: Mode::Optional,
+                        origin: Origin::Local,
+                        ..Attribute::PLAIN
+                    },
+                ],
+            ),
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
     ],
     parent: Some(Parent {
         resource: &super::APP,
@@ -40,12 +59,20 @@ pub static RESOURCE: Resource = Resource {
                 "This app is already deploying",
             ],
             restarts: true,
+            replicas: Some(Replicas {
+                read: &LIST_APP_REPLICAS_STATES,
+                when: &[("schedule", &[Allowed::Unset])],
+                unless: &[],
+                failed: &["Crashing"],
+                retry: None,
+            }),
             resend: Resend::Never,
             ..Step::plain(&RESTART_APP)
         },
     ],
+    timeout_minutes: &[("invoke", 45)],
     kinds: &[],
-    touches: &["getApp", "listApps"],
+    touches: &["getApp", "listAppReplicas", "listApps"],
     ..Resource::PLAIN
 };
 
@@ -58,13 +85,31 @@ static RESTART_APP: Write<(), Option<Vec<types::App>>> = Write {
     receipt: |answer| Receipt { ..Receipt::default() },
 };
 
+static LIST_APP_REPLICAS_STATES: Read<Option<Vec<types::Replica>>, Vec<ReplicaState>> = Read {
+    operation: &operations::LIST_APP_REPLICAS,
+    parameters: |context| Ok(
+        Parameters::from([("app_id", request::attribute(&context, "app_id").text()?)]),
+    ),
+    lasting: false,
+    map: |answer| collect(
+        &or_default(answer),
+        |item| ReplicaState {
+            id: to_value(&item.name),
+            ready: to_value(&item.ready),
+            status: text_of(&item.status),
+            reason: text_of(&item.message),
+            ..ReplicaState::default()
+        },
+    ),
+};
+
 pub static VIEWS: &[View] = &[
     View {
         role: Role::Action,
         type_name: "cloider_restart_app",
         description: "Restarts a running web app and waits until it is ready again.",
         resource: &RESOURCE,
-        attributes: &[("app_id", Mode::Required)],
+        attributes: &[("app_id", Mode::Required), ("timeouts", Mode::Optional)],
         collection: None,
     },
 ];

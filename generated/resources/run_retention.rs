@@ -24,6 +24,25 @@ pub static RESOURCE: Resource = Resource {
             origin: Origin::Local,
             ..Attribute::PLAIN
         },
+        Attribute {
+            name: "timeouts",
+            description: "Time limits, as durations such as `40m` or `1h30m`.",
+            ty: Type::Object(
+                &[
+                    Attribute {
+                        name: "invoke",
+                        description: "The limit for the whole action. `20m` if unset.",
+                        ty: Type::String,
+                        mode: Mode::Optional,
+                        origin: Origin::Local,
+                        ..Attribute::PLAIN
+                    },
+                ],
+            ),
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
     ],
     parent: Some(Parent {
         resource: &super::REGISTRY,
@@ -63,6 +82,7 @@ pub static RESOURCE: Resource = Resource {
             ..Step::plain(&START_RETENTION_RUN)
         },
     ],
+    timeout_minutes: &[("invoke", 20)],
     kinds: &[],
     touches: &["getRegistryProject", "listRegistryProjects", "listRetentionRuns"],
     ..Resource::PLAIN
@@ -114,6 +134,7 @@ pub static VIEWS: &[View] = &[
         attributes: &[
             ("dry_run", Mode::OptionalComputed),
             ("registry_id", Mode::Required),
+            ("timeouts", Mode::Optional),
         ],
         collection: None,
     },

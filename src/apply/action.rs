@@ -2,6 +2,7 @@
 
 use tfplugin::{Diagnostics, Progress, Value};
 
+use super::rollout::{self, Rollout};
 use super::{Change, Journal, answer, job, write};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
@@ -12,7 +13,7 @@ use crate::wait::{self, Waiter};
 
 pub async fn invoke(reader: Reader<'_>, config: &Value, progress: Progress<'_>) -> Diagnostics {
     let wanted = without_unknowns(&with_defaults(reader.resource, config));
-    let mut change = Change::new(reader, "run", &Value::Null, config, wanted);
+    let mut change = Change::new(reader, "invoke", &Value::Null, config, wanted);
     let mut waiter = change.waiter().reporting_to(progress);
     let mut journal = Journal::new(&change, &[]);
     journal.begin(change.resource.noun);
@@ -38,6 +39,12 @@ async fn act(
             "The action does not apply to this object.".to_owned(),
         ));
     };
+    let mut restart = None;
+    if let Some(parent) = parent.filter(|_| step.restarts) {
+        let mut waiter = waiter.for_other(parent.resource, parent.reader.limit());
+        wait::until_settled(&mut waiter, &parent.subject()).await?;
+        restart = Some((parent, Rollout::begin(change, step).await?));
+    }
     let earlier = match &step.follow {
         Some(job) => job::ids_so_far(change, job).await?,
         None => Vec::new(),
@@ -53,14 +60,17 @@ async fn act(
     if let Some(job) = &step.follow {
         job::follow(change, waiter, job, &earlier, Some(&answer)).await?;
     }
-    if let Some(parent) = parent.filter(|_| step.restarts) {
+    if let Some((parent, rollout)) = restart {
         let mut waiter = waiter.for_other(parent.resource, parent.reader.limit());
-        wait::until_restarted(&mut waiter, &parent.subject(), |_| Vec::new()).await?;
+        let end = rollout.end(change, &parent, &mut waiter).await?;
+        if let Some(warning) = rollout::verdict(end, &parent)? {
+            journal.warn(warning);
+        }
     }
     Ok(())
 }
 
-/// The parent as it is, with the time limit of its own update.
+/// The parent as it is, with the time limit of the action.
 async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Fault> {
     let id = parent_id(action.resource, &action.wanted);
     let (Some(parent), Some(id)) = (&action.resource.parent, id) else {
@@ -68,11 +78,7 @@ async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Faul
     };
     let reader = action.reader.of(parent.resource);
     let values = identify::by_id(&reader, &parent.resource.stub(&id)).await?;
-    Ok(Some(Change::new(
-        reader,
-        "update",
-        &Value::Null,
-        &Value::Null,
-        values,
-    )))
+    let mut parent = Change::new(reader, "update", &Value::Null, &Value::Null, values);
+    parent.reader.deadline = action.reader.deadline;
+    Ok(Some(parent))
 }

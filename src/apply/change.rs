@@ -22,6 +22,8 @@ pub struct Change<'a> {
     pub wanted: Value,
     /// As [`Context::unfinished`].
     pub unfinished: Value,
+    /// The arguments that are not the configuration's to set. Empty until the object exists.
+    pub left_alone: Vec<&'static str>,
     /// What was last seen of the object whose bytes an upload replaces.
     pub overwritten: Value,
     /// How long the operation may take.
@@ -50,6 +52,7 @@ impl<'a> Change<'a> {
             config,
             wanted,
             unfinished: Value::Null,
+            left_alone: Vec::new(),
             overwritten: Value::Null,
             time_limit,
         }
@@ -79,7 +82,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn changes(&self, attribute: &Attribute) -> bool {
-        self.context().changes(attribute)
+        !self.left_alone.contains(&attribute.name) && self.context().changes(attribute)
     }
 
     /// Those of these arguments that an update changes.

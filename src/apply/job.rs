@@ -1,9 +1,10 @@
 //! Steps that start background work, such as a build.
 
-use super::{Change, Journal, answer, write};
+use tfplugin::{Diagnostic, Path};
+
+use super::{Change, Journal, write};
 use crate::api::Pages;
 use crate::fault::Fault;
-use crate::generated::conventions::SAVED;
 use crate::session::Freshness;
 use crate::spec::{Job, JobState, Receipt, Step};
 use crate::values::{condition, text};
@@ -11,33 +12,6 @@ use crate::wait::{self, JobEnd, JobProbe, Seen, Waiter};
 
 const LOG_LINES: usize = 30;
 const LOG_LINE_LENGTH: usize = 400;
-
-/// The API stores such a change before its job runs, so until the job has succeeded, state keeps
-/// the old values and remembers to send the new ones again.
-pub async fn send_and_follow(
-    change: &mut Change<'_>,
-    waiter: &mut Waiter<'_>,
-    journal: &mut Journal,
-    step: &'static Step,
-    job: &'static Job,
-) -> Result<(), Fault> {
-    let earlier = ids_so_far(change, job).await?;
-    let changed = change.changed_among(step.attributes);
-    let unfinished = &journal.private().unfinished;
-    let is_second_try = changed.iter().any(|name| unfinished.contains(*name));
-    let sent = write::send(change, waiter, journal, step).await;
-    if !matches!(&sent, Err(Fault::Api(error)) if error.is_objection() && !error.says(SAVED)) {
-        journal.hold_back(change, &changed);
-    }
-    let answer = sent?;
-    answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
-    let has_run = follow(change, waiter, job, &earlier, answer.as_ref()).await?;
-    if !has_run && is_second_try {
-        retry_failed(change, waiter, journal, job).await?;
-    }
-    journal.finish(change, step.attributes);
-    Ok(())
-}
 
 /// The arguments that this step stores, and that only another step's job puts into effect.
 pub fn left_to_later_jobs(change: &Change, step: &Step) -> Vec<&'static str> {
@@ -50,23 +24,24 @@ pub fn left_to_later_jobs(change: &Change, step: &Step) -> Vec<&'static str> {
     change.changed_among(&shared)
 }
 
-/// The API starts nothing for values that it already has, although their job failed.
-async fn retry_failed(
+/// Runs the newest job again if it has failed, and says whether it did.
+pub async fn retry_failed(
     change: &mut Change<'_>,
     waiter: &mut Waiter<'_>,
     journal: &mut Journal,
     job: &'static Job,
-) -> Result<(), Fault> {
+) -> Result<bool, Fault> {
     let (Some(retry), Some(name)) = (job.retry, job.id) else {
-        return Ok(());
+        return Ok(false);
     };
     let newest = wait::newest_job(waiter, &Jobs { change, job }).await?;
-    if let Some(failed) = newest.filter(|one| job.failed.contains(&one.status.as_str())) {
-        change.wanted.set(name, failed.id);
-        write::send(change, waiter, journal, retry).await?;
-        follow(change, waiter, job, &[], Some(&Receipt::default())).await?;
-    }
-    Ok(())
+    let Some(failed) = newest.filter(|one| job.failed.contains(&one.status.as_str())) else {
+        return Ok(false);
+    };
+    change.wanted.set(name, failed.id);
+    write::send(change, waiter, journal, retry).await?;
+    follow(change, waiter, job, &[], Some(&Receipt::default())).await?;
+    Ok(true)
 }
 
 /// The ids of the jobs so far, which tell a new one apart.
@@ -78,18 +53,31 @@ pub async fn ids_so_far(change: &Change<'_>, job: &'static Job) -> Result<Vec<St
     Ok(seen.answer?.iter().map(|one| text(&one.id)).collect())
 }
 
-/// Follows the job with the kept id, or else the oldest that is not among `earlier`. `answer` is
-/// the write's, unless that was lost. Says whether a job ran.
+/// As [`run`], where a job that fails ends the operation.
 pub async fn follow(
     change: &mut Change<'_>,
     waiter: &mut Waiter<'_>,
     job: &'static Job,
     earlier: &[String],
     answer: Option<&Receipt>,
-) -> Result<bool, Fault> {
+) -> Result<(), Fault> {
+    run(change, waiter, job, earlier, answer)
+        .await?
+        .unwrap_or(Ok(()))
+}
+
+/// Follows the job with the kept id, or else the oldest that is not among `earlier`. `answer` is
+/// the write's, unless that was lost. Gives the job's own outcome, if one ran.
+pub async fn run(
+    change: &mut Change<'_>,
+    waiter: &mut Waiter<'_>,
+    job: &'static Job,
+    earlier: &[String],
+    answer: Option<&Receipt>,
+) -> Result<Option<Result<(), Fault>>, Fault> {
     let starts_none = |answer: &Receipt| condition::is_met(job.unless, &answer.job_fields);
     if !job.unless.is_empty() && answer.is_some_and(starts_none) {
-        return Ok(false);
+        return Ok(None);
     }
     let kept = job.id.map(|name| text(change.wanted.get(name)));
     let is_own = |one: &JobState| match kept.as_deref() {
@@ -102,20 +90,36 @@ pub async fn follow(
     if let (Some(name), JobEnd::Done(own) | JobEnd::Failed(own)) = (job.id, &end) {
         change.wanted.set(name, own.id.clone());
     }
-    match end {
-        JobEnd::NeverStarted => Ok(false),
-        JobEnd::Failed(own) => Err(failure(change, job, own).await),
-        JobEnd::Done(_) => {
-            // The object's status follows the job's, so only a later look counts.
-            waiter.note_write(change.reader.session.reads.tick(), None);
-            Ok(true)
-        }
-    }
+    // The object's status follows the job's, so only a later look counts.
+    waiter.note_write(change.reader.session.reads.tick(), None);
+    Ok(match end {
+        JobEnd::NeverStarted => None,
+        JobEnd::Failed(own) => Some(Err(failure(change, job, own).await)),
+        JobEnd::Done(_) => Some(Ok(())),
+    })
+}
+
+/// The arguments that make the object of its kind, which are what its jobs work on.
+fn sources(change: &Change) -> &'static [&'static str] {
+    let kind = condition::kind(change.resource, &change.wanted);
+    kind.ok().flatten().map_or(&[], |kind| kind.needs)
 }
 
 async fn failure(change: &Change<'_>, job: &'static Job, own: JobState) -> Fault {
     let mut lines = vec![format!("The {} ended as {}.", job.name, own.status)];
     lines.extend(Some(own.reason).filter(|reason| !reason.is_empty()));
+    let sources = sources(change);
+    if !sources.is_empty() {
+        let spelled = |name: &&str| format!("`{name} = {:?}`", text(change.wanted.get(name)));
+        let spelled: Vec<_> = sources.iter().map(spelled).collect();
+        lines.push(format!("Its source is {}.", spelled.join(" with ")));
+    }
+    // Before there is an object, nothing but the source can be at fault.
+    if let Some(name) = sources.first().filter(|_| change.id().is_empty()) {
+        lines.push("Check the spelling, and that Cloider has access to it.".to_owned());
+        let summary = format!("Can't create {}", change.mention());
+        return (Diagnostic::error(summary, lines.join("\n")).at(Path::attribute(*name))).into();
+    }
     // Scrubbed whole, since a secret may span lines or the cut.
     let log = crate::redact::scrub(&read_log(change, job).await.unwrap_or_default());
     let all: Vec<_> = log.lines().collect();

@@ -27,6 +27,7 @@ impl Written<'_> {
         let differing = resource.attributes_named(self.names).filter(|attribute| {
             let (wanted_value, shown) = (wanted.get(attribute.name), values.get(attribute.name));
             attribute.is_readable()
+                && !self.change.left_alone.contains(&attribute.name)
                 && wanted_value.is_wholly_known()
                 && condition::is_met(attribute.applies_when, wanted)
                 && !same(attribute, wanted_value, shown, context)

@@ -3,11 +3,11 @@
 use super::landing::{Written, hidden_from_refresh};
 use super::{Change, Journal, answer, job, upload, write};
 use crate::fault::Fault;
-use crate::spec::{Object, Step};
-use crate::values::is_zero;
+use crate::spec::{Object, Receipt, Step};
+use crate::values::{condition, is_zero};
 use crate::wait::{self, Waiter};
 
-/// `restarts` is the step's own flag, unless the object is paused.
+/// For a step that starts no job. `restarts` is the step's own flag, unless the object is paused.
 pub async fn perform(
     change: &mut Change<'_>,
     waiter: &mut Waiter<'_>,
@@ -15,35 +15,71 @@ pub async fn perform(
     step: &'static Step,
     restarts: bool,
 ) -> Result<(), Fault> {
-    if !journal.state().is_null() {
-        journal.begin(&task(change, step));
-    }
-    match &step.follow {
-        Some(job) => job::send_and_follow(change, waiter, journal, step, job).await?,
-        None if step.uploads => upload::upload(change, waiter, journal, step).await?,
-        None => send_and_record(change, waiter, journal, step).await?,
+    announce(change, journal, step);
+    if step.uploads {
+        upload::upload(change, waiter, journal, step).await?;
+    } else {
+        send_and_record(change, waiter, journal, step).await?;
     }
     if restarts {
-        await_restart(change, waiter, journal, step).await
-    } else if step.follow.is_some() {
-        wait::until_ready(waiter, &change.subject()).await
-    } else {
-        Ok(())
+        await_restart(change, waiter, journal, step).await?;
     }
+    Ok(())
 }
 
-/// What the step does, for the summary of a failure.
-fn task(change: &Change, step: &Step) -> String {
-    let names: Vec<_> = (change.resource.attributes_named(step.attributes))
-        .filter(|one| change.changes(one))
-        .filter(|one| !is_zero(change.wanted.get(one.name)) || !change.is_create())
+/// Sends a step. If the API rejects some of its fields, only those are blamed.
+pub async fn send(
+    change: &Change<'_>,
+    waiter: &mut Waiter<'_>,
+    journal: &mut Journal,
+    step: &'static Step,
+) -> Result<Option<Receipt>, Fault> {
+    let sent = write::send(change, waiter, journal, step).await;
+    sent.inspect_err(|fault| announce_failure(change, journal, step, fault))
+}
+
+/// Names what the step does, for the summary of a failure.
+pub fn announce(change: &Change, journal: &mut Journal, step: &'static Step) {
+    announce_some(change, journal, step, step.attributes);
+}
+
+pub fn announce_failure(
+    change: &Change,
+    journal: &mut Journal,
+    step: &'static Step,
+    fault: &Fault,
+) {
+    let messages = fault.api().into_iter().flat_map(|error| &error.messages);
+    let keys = messages.filter_map(|(key, _)| key.as_deref()?.split('.').next());
+    let keys: Vec<_> = keys.collect();
+    let rejected = step.fields.iter().filter(|(field, _)| keys.contains(field));
+    let rejected: Vec<_> = rejected.flat_map(|(_, names)| *names).copied().collect();
+    let names = if rejected.is_empty() {
+        step.attributes
+    } else {
+        &rejected
+    };
+    announce_some(change, journal, step, names);
+}
+
+fn announce_some(change: &Change, journal: &mut Journal, step: &'static Step, names: &[&str]) {
+    journal.begin_step(step);
+    if journal.state().is_null() {
+        return;
+    }
+    let (resource, mention) = (change.resource, change.mention());
+    let create = condition::first_step(resource.create, &change.wanted);
+    let created = create.map_or_else(Vec::new, |create| resource.covered_by(create));
+    let is_left_to_set = |name| !is_zero(change.wanted.get(name)) && !created.contains(&name);
+    let names: Vec<_> = (resource.attributes_named(names))
+        .filter(|one| change.changes(one) && (!change.is_create() || is_left_to_set(one.name)))
         .map(|one| one.name)
         .collect();
-    if names.is_empty() {
-        format!("update {}", change.mention())
+    journal.begin(&if names.is_empty() {
+        format!("update {mention}")
     } else {
-        format!("set `{}` of {}", names.join("`, `"), change.mention())
-    }
+        format!("set `{}` of {mention}", names.join("`, `"))
+    });
 }
 
 async fn send_and_record(
@@ -52,7 +88,7 @@ async fn send_and_record(
     journal: &mut Journal,
     step: &'static Step,
 ) -> Result<(), Fault> {
-    let answer = write::send(change, waiter, journal, step).await?;
+    let answer = send(change, waiter, journal, step).await?;
     journal.record(change, step.attributes);
     journal.finish(change, &hidden_from_refresh(change.resource, step));
     journal.hold_back(change, &job::left_to_later_jobs(change, step));

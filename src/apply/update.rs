@@ -3,7 +3,7 @@
 use tfplugin::{Diagnostic, Value};
 
 use super::landing::Written;
-use super::{Change, Journal, membership, step, write};
+use super::{Change, Journal, deploy, left_alone, membership, step, write};
 use crate::fault::Fault;
 use crate::planning::due_steps;
 use crate::reading::secrets::withheld_warning;
@@ -68,9 +68,7 @@ pub async fn converge(
     if is_paused && !wants_pause {
         set_paused(change, waiter, journal, false).await?;
     }
-    for step in late {
-        step::perform(change, waiter, journal, step, step.restarts).await?;
-    }
+    Box::pin(deploy::perform_all(change, waiter, journal, &late)).await?;
     journal.finish_all();
 
     journal.begin(&format!("read back {}", change.mention()));
@@ -95,8 +93,11 @@ fn unset_arguments(change: &Change) -> Vec<&'static str> {
         .collect()
 }
 
-/// An argument that is not set is sent as it was last read, so that an update erases nothing.
+/// Notes the arguments that are left alone, and gives state a value for those that had none.
 fn fill_unset_arguments(change: &mut Change, object: Option<&Object>) {
+    if change.left_alone.is_empty() && (object.is_some() || !change.is_create()) {
+        change.left_alone = left_alone::arguments(change);
+    }
     if let Some(shown) = object.map(|object| change.shown(object)) {
         for name in unset_arguments(change) {
             change.wanted.set(name, shown.get(name).clone());

@@ -3,12 +3,12 @@
 use tokio::sync::OwnedMutexGuard;
 
 use super::landing::{Landing, hidden_from_refresh};
-use super::{Change, Journal};
+use super::{Change, Journal, left_alone};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::reading::Reader;
 use crate::retry::{self, Freely, Never, UnlessLanded, WaitOut, Write};
-use crate::spec::{Receipt, Request, Resend, Resource, Step};
+use crate::spec::{Context, Receipt, Request, Resend, Resource, Step};
 use crate::transport::Scope;
 use crate::values::parent_id;
 use crate::wait::Waiter;
@@ -70,8 +70,11 @@ impl<'a> StepWrite<'a> {
                 other => drop(other?),
             }
         }
+        let values = &left_alone::values_for(self.change, step).await?;
         reader
-            .require(context, |context| step.write.build(context))
+            .require(Context { values, ..context }, |context| {
+                step.write.build(context)
+            })
             .await
     }
 }

@@ -18,6 +18,10 @@ pub struct Step {
     pub uploads: bool,
     pub follow: Option<Job>,
     pub restarts: bool,
+    /// What tells whether the restart has worked.
+    pub replicas: Option<Replicas>,
+    /// The arguments that the API keeps as they are if the request leaves them out.
+    pub omissible: &'static [&'static str],
     pub while_paused: bool,
     pub wait_out: &'static [&'static str],
     pub accept: &'static [&'static str],
@@ -50,6 +54,8 @@ impl Step {
             uploads: false,
             follow: None,
             restarts: false,
+            replicas: None,
+            omissible: &[],
             while_paused: false,
             wait_out: &[],
             accept: &[],
@@ -78,4 +84,27 @@ pub struct Job {
     pub failed: &'static [&'static str],
     pub log: Option<Reads<Value>>,
     pub retry: Option<&'static Step>,
+}
+
+/// The running copies of an object, which a restart replaces.
+pub struct Replicas {
+    pub read: Reads<Vec<ReplicaState>>,
+    pub when: Condition,
+    pub unless: Condition,
+    pub failed: &'static [&'static str],
+    pub retry: Option<&'static Step>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReplicaState {
+    pub id: Value,
+    pub ready: Value,
+    pub status: String,
+    pub reason: String,
+}
+
+impl ReplicaState {
+    pub fn is_ready(&self) -> bool {
+        self.ready == Value::Bool(true)
+    }
 }

@@ -7,6 +7,7 @@
 pub mod fakes;
 mod job;
 mod object;
+mod rollout;
 mod schedule;
 mod status;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 pub use job::{JobEnd, JobProbe, newest_job, until_job_ends};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
+pub use rollout::{ReplicaProbe, RolloutEnd, until_rolled_out};
 pub use schedule::{Backoff, Schedule, Seen};
 pub use status::{until_ready, until_restarted, until_settled, until_status};
 use tfplugin::Progress;

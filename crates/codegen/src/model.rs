@@ -274,6 +274,9 @@ pub struct Step {
     pub upload: Option<String>,
     pub follow: Option<Job>,
     pub restarts: bool,
+    pub replicas: Option<Replicas>,
+    /// The arguments that the API keeps as they are if the request leaves them out.
+    pub omissible: Vec<String>,
     pub while_paused: bool,
     pub wait_out: Vec<String>,
     pub accept: Vec<String>,
@@ -307,6 +310,17 @@ pub struct Job {
     pub failed: Vec<String>,
     pub reason: Option<String>,
     pub log: Option<Endpoint>,
+    pub retry: Option<Box<Step>>,
+}
+
+pub struct Replicas {
+    pub read: Endpoint,
+    pub when: Condition,
+    pub unless: Condition,
+    pub id: String,
+    pub ready: String,
+    pub failed: Vec<String>,
+    pub reason: Option<String>,
     pub retry: Option<Box<Step>>,
 }
 

@@ -15,6 +15,8 @@ pub struct Shape {
     pub required: bool,
     pub nullable: bool,
     pub sensitive: bool,
+    /// A request that leaves the field out keeps its value.
+    pub is_kept_if_omitted: bool,
     pub default: Option<Json>,
     pub rules: Rules,
 }
@@ -61,6 +63,7 @@ impl Shape {
             shape.description = description.split_whitespace().collect::<Vec<_>>().join(" ");
         }
         shape.nullable |= json["nullable"] == true;
+        shape.is_kept_if_omitted |= json["x-kept-if-omitted"] == true;
         shape.sensitive |= json["format"] == "password";
         if let Form::List(element) | Form::Map(element) = &shape.form {
             shape.sensitive |= element.sensitive;

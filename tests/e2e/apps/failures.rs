@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use super::{APP, deploys, git_app, image_app, live, variables};
 use crate::BIN;
 use crate::e2e::dashboard::{Dashboard, assert_fields, column};
+use crate::e2e::support::{Steps, objection};
 
 fn newest_build(project: &Project) -> Value {
     Dashboard(project).get(&format!("/apps/{}/builds", project.id(APP)))[0].take()
@@ -66,13 +67,15 @@ fn a_start_command_whose_build_failed_is_offered_again() {
 }
 
 #[test]
-fn a_new_branch_is_still_built_after_an_earlier_build_of_the_same_apply_failed() {
+fn a_new_branch_is_still_built_after_an_earlier_step_of_the_same_apply_was_refused() {
     let project = Project::new(BIN);
     project.write(git_app("main", "")).apply().succeeds();
-    project.sandbox().fail_next_build("Image build failed", "");
+    project.inject(objection("_", "Not today.").on("setAppBuildArgs"));
     project.write(git_app("next", "build_args = { VERSION = 2 }"));
-    project.apply().fails().says("Image build failed");
+    project.apply().fails().says("Not today.");
 
+    // The rebuild of the old branch fails, which the build of the new one makes up for.
+    project.sandbox().fail_next_build("Image build failed", "");
     project.apply().succeeds();
     assert_fields(
         &newest_build(&project),

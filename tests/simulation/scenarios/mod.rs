@@ -1,6 +1,7 @@
 //! Single failures by name. Every apply here is also held to the simulation's rules.
 
 mod adoption;
+mod deploys;
 mod interrupts;
 mod odd_answers;
 mod pacing;

@@ -55,6 +55,15 @@ struct Step<'a> {
     fields: Vec<(&'a str, Vec<&'a str>)>,
     checks: Vec<Expr>,
     follow: Option<Job<'a>>,
+    replicas: Option<Replicas<'a>>,
+}
+
+#[derive(Template)]
+#[template(path = "rust/replicas.rs.j2", escape = "none")]
+struct Replicas<'a> {
+    model: &'a model::Replicas,
+    read: Expr,
+    retry: Option<Box<Step<'a>>>,
 }
 
 #[derive(Template)]
@@ -213,6 +222,11 @@ fn step<'a>(scope: &Scope<'a>, model: &'a model::Step, is_create: bool) -> Step<
         write: writes::step(scope, model, is_create),
         fields: model.body.iter().map(made_from).collect(),
         checks: checks(scope, &model.checks),
+        replicas: model.replicas.as_ref().map(|model| Replicas {
+            model,
+            read: reads::replicas(scope, model),
+            retry: (model.retry.as_ref()).map(|retry| Box::new(step(scope, retry, false))),
+        }),
         follow: model.follow.as_ref().map(|model| Job {
             model,
             read: reads::jobs(scope, model),

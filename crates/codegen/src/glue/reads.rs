@@ -5,7 +5,7 @@ use super::objects::{self, Need, STATUS};
 use super::paths::Typed;
 use super::requests;
 use super::scope::Scope;
-use crate::model::{Attribute, Endpoint, Job, Origin};
+use crate::model::{Attribute, Endpoint, Job, Origin, Replicas};
 use crate::rust_type::RustType;
 
 /// A reference to a `Read` that gives a `result`, which `map` makes of the variable `answer`.
@@ -124,4 +124,22 @@ pub fn jobs(scope: &Scope, job: &Job) -> Expr {
     let states = (shown.clone().each("collect", |one| Some(state(one))))
         .unwrap_or_else(|| call("Vec::from", [Expr::Array(vec![state(shown)])]));
     define(scope, &job.read, "jobs", "Vec<JobState>", states)
+}
+
+pub fn replicas(scope: &Scope, replicas: &Replicas) -> Expr {
+    let state = |one: Typed| {
+        let field =
+            |path: &str, function| Some(one.clone().at(path, scope.types)?.through(function));
+        let reason = replicas.reason.as_ref();
+        let fields = [
+            ("id", field(&replicas.id, "to_value")),
+            ("ready", field(&replicas.ready, "to_value")),
+            ("status", field(STATUS, "text_of")),
+            ("reason", reason.and_then(|name| field(name, "text_of"))),
+        ];
+        Some(with_defaults("ReplicaState", fields))
+    };
+    let states = wanted(scope, &replicas.read).each("collect", state);
+    let states = states.unwrap_or_else(|| atom("Vec::new()"));
+    define(scope, &replicas.read, "states", "Vec<ReplicaState>", states)
 }

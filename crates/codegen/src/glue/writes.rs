@@ -1,5 +1,7 @@
 //! A typed `Write` for each step, with the function that reads its answer.
 
+use std::collections::BTreeSet;
+
 use super::code::{Expr, atom, call, closure, pairs, structure, with_defaults};
 use super::objects::{self, Need};
 use super::paths::Typed;
@@ -59,7 +61,9 @@ fn receipt(scope: &Scope, step: &Step, is_create: bool) -> Expr {
     let kept = values(step.keep.iter().map(|(name, path)| (name, path)).collect());
     let failures = values(step.errors.iter().map(|path| (path, path)).collect());
     let unless = step.follow.iter().flat_map(|job| &job.unless);
-    let job_fields = values(unless.map(|(field, _)| (field, field)).collect());
+    let unless = unless.chain(step.replicas.iter().flat_map(|replicas| &replicas.unless));
+    let unless = BTreeSet::from_iter(unless.map(|(field, _)| (field, field)));
+    let job_fields = values(unless.into_iter().collect());
     let upload = step
         .upload
         .as_ref()

@@ -91,15 +91,20 @@ fn lifecycle_drafts<'a>(scope: &Scope<'a>) -> Vec<Draft<'a>> {
             local(TypeName::Bool, description),
         ));
     }
-    if !declaration.keys.timeouts.is_empty() {
+    let time_limits = declaration.time_limits();
+    if !time_limits.is_empty() {
         let mut keys = local(
             TypeName::String,
             "Time limits, as durations such as `40m` or `1h30m`.".into(),
         );
         keys.ty = None;
-        for (operation, minutes) in &declaration.keys.timeouts {
-            let description =
-                format!("The limit for the whole {operation}. `{minutes}m` if unset.");
+        for (operation, minutes) in &time_limits {
+            let work = if declaration.role == Role::Action {
+                "action"
+            } else {
+                operation
+            };
+            let description = format!("The limit for the whole {work}. `{minutes}m` if unset.");
             keys.attributes.insert(
                 operation.clone(),
                 Short::Full(Box::new(local(TypeName::String, description))),

@@ -8,6 +8,9 @@ use crate::model::{Resource, Role};
 use crate::overrides::{Loaded, Override, Step};
 use crate::yaml::Location;
 
+/// The time limit of an action whose parent states none for an update.
+const ACTION_MINUTES: u64 = 20;
+
 /// An override whose name, role and parent are sound.
 pub struct Declaration<'a> {
     pub project: &'a Project<'a>,
@@ -158,6 +161,22 @@ impl<'a> Declaration<'a> {
         steps
             .map(|(index, step)| (step.expanded(), self.location.at(key).nth(index)))
             .collect()
+    }
+
+    pub fn restarting_steps(&self) -> Vec<Step> {
+        let steps = [Phase::Update, Phase::Run].map(|phase| self.steps(phase));
+        let steps = steps.into_iter().flatten().map(|(step, _)| step);
+        steps.filter(|step| step.restarts).collect()
+    }
+
+    /// The keys of `timeouts`, with their default minutes. An action has as long as an update of
+    /// its parent.
+    pub fn time_limits(&self) -> Vec<(String, u64)> {
+        if self.role != Role::Action {
+            return self.keys.timeouts.clone().into_iter().collect();
+        }
+        let update = self.parent.and_then(|one| one.keys.timeouts.get("update"));
+        vec![("invoke".to_owned(), *update.unwrap_or(&ACTION_MINUTES))]
     }
 
     /// The entry of `send` for a field: the step's own, else the file's.

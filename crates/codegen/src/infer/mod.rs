@@ -14,6 +14,7 @@ mod fit;
 mod inputs;
 mod origins;
 mod references;
+mod replicas;
 mod requests;
 mod resource;
 mod scope;

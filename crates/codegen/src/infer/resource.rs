@@ -126,7 +126,7 @@ fn timeouts(declaration: &Declaration) -> Vec<(String, u64)> {
             location.mistake("a time limit is at least one minute");
         }
     }
-    keys.timeouts.clone().into_iter().collect()
+    declaration.time_limits()
 }
 
 fn kinds(scope: &Scope) -> Vec<(String, Kind)> {

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::attributes::version_of;
 use super::declaration::{Declaration, Phase};
-use super::first_segment;
 use super::inputs::Resolver;
 use super::scope::Scope;
+use super::{first_segment, replicas};
 use crate::CONVENTIONS;
 use crate::api::Operation;
 use crate::conventions::{STATUS, check_status};
@@ -25,6 +25,7 @@ pub struct Writes {
 }
 
 pub fn resolve(scope: &Scope, attributes: &[Attribute]) -> Writes {
+    replicas::check_used(scope);
     let steps = |phase| {
         let steps = scope.declaration.steps(phase).into_iter();
         steps
@@ -60,9 +61,10 @@ fn step(
     check_step(scope, keys, operation, location);
     let (resolver, visible) = (Resolver::new(scope), scope.visible_names());
     let body = operation.request_fields();
-    let body: Vec<_> = body
+    let mut body: Vec<_> = body
         .filter_map(|(name, shape)| body_field(scope, name, shape, keys, location))
         .collect();
+    let omissible = leave_out_kept_fields(&mut body, operation, attributes);
     let shows_object = declaration.role == Role::Resource
         && drafts
             .object
@@ -96,12 +98,49 @@ fn step(
             .as_ref()
             .and_then(|name| job(scope, name, &location.at("follow"))),
         restarts: keys.restarts,
+        replicas: keys
+            .restarts
+            .then(|| replicas::resolve(scope, location))
+            .flatten(),
+        omissible,
         while_paused: keys.while_paused,
         wait_out: wait_out.cloned().collect(),
         accept: keys.accept.clone(),
         repeat: keys.repeat.clone(),
         resend: resend(keys, operation, phase, declaration.keys.adopt.is_some()),
     })
+}
+
+/// Spells no zero for a field that the API keeps if it is omitted, where an unset argument means
+/// just that. Gives those arguments.
+fn leave_out_kept_fields(
+    body: &mut [BodyField],
+    operation: &Operation,
+    attributes: &[Attribute],
+) -> Vec<String> {
+    let is_kept = |field: &str| {
+        let mut shapes = operation.request_fields();
+        shapes.any(|(name, shape)| name == field && shape.is_kept_if_omitted)
+    };
+    let mut names = Vec::new();
+    for field in body
+        .iter_mut()
+        .filter(|one| !one.required && is_kept(&one.name))
+    {
+        if let [Input::Attribute(name)] = &field.sources[..]
+            && (attributes.iter())
+                .any(|one| one.name == *name && one.mode == Mode::OptionalComputed)
+        {
+            names.push(name.clone());
+            field.unset = None;
+        }
+    }
+    names
+}
+
+/// The step that runs a failed job or rollout again.
+pub fn retry(scope: &Scope, operation: &str, location: &Location) -> Option<Box<Step>> {
+    step(scope, &plain(operation), Phase::Run, &[], location).map(Box::new)
 }
 
 /// The keys of a step that is only an operation's id.
@@ -248,9 +287,7 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
             .log
             .as_ref()
             .and_then(|log| resolver.read_endpoint(log, &location.at("log"))),
-        retry: retry
-            .and_then(|retry| step(scope, &plain(retry), Phase::Run, &[], &location.at("retry")))
-            .map(Box::new),
+        retry: retry.and_then(|id| self::retry(scope, id, &location.at("retry"))),
     })
 }
 

@@ -148,6 +148,10 @@ impl<'a> Called<'a> {
             self.endpoints([&step.endpoint]);
             self.inputs(step.body.iter().flat_map(|field| &field.sources));
             self.calls(&step.checks);
+            if let Some(replicas) = &step.replicas {
+                self.endpoints([&replicas.read]);
+                self.steps(replicas.retry.as_deref());
+            }
             if let Some(job) = &step.follow {
                 self.endpoints(job.log.iter().chain([&job.read]));
                 self.steps(job.retry.as_deref());

@@ -72,6 +72,9 @@ pub struct Override {
     /// Background work that a step can `follow`, by name. An action has its parent's too.
     /// Example: `jobs: { staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable] } }`
     pub jobs: IndexMap<String, Job>,
+    /// The running copies of the object, which tell whether a step that `restarts` has worked. An action has its parent's.
+    /// Example: `replicas: { read: listAppReplicas, id: name, ready: ready }`
+    pub replicas: Option<Replicas>,
     /// Variants of the object, each with attributes of its own.
     /// Example: `kinds: { each: { App: { needs: [app_id] }, Bucket: { needs: [bucket_id] } } }`
     pub kinds: Option<Kinds>,
@@ -306,6 +309,39 @@ pub struct Job {
     pub retry: Option<String>,
 }
 
+/// The value of `replicas`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Replicas {
+    /// The operation that lists them, then `.field` if needed.
+    /// Example: `read: listAppReplicas`
+    pub read: String,
+    /// The object has replicas only if this condition holds.
+    /// Example: `when: { schedule: null }`
+    #[serde(default)]
+    pub when: Condition,
+    /// A condition on the write's answer under which none are replaced.
+    /// Example: `unless: { applied: none }`
+    #[serde(default)]
+    pub unless: Condition,
+    /// The field that tells a new replica from an old one.
+    /// Example: `id: name`
+    pub id: String,
+    /// The field that is true of a replica that serves.
+    /// Example: `ready: ready`
+    pub ready: String,
+    /// The values of a replica's `status` that mean failure.
+    /// Example: `failed: [Crashing]`
+    #[serde(default)]
+    pub failed: Vec<String>,
+    /// The field that says what is wrong with a replica.
+    /// Example: `reason: message`
+    pub reason: Option<String>,
+    /// The operation that replaces them, for when sending the same values again does not.
+    /// Example: `retry: restartApp`
+    pub retry: Option<String>,
+}
+
 /// The value of `kinds`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -410,7 +446,7 @@ pub struct Attribute {
     /// Hides the value in plans, as `format: password` does.
     /// Example: `sensitive: true`
     pub sensitive: bool,
-    /// The value reaches no plan or state. Adds `<name>_version`, whose change sends it.
+    /// The value reaches no plan or state. Adds `<name>_version`, whose change sends it, and one `write_only_trigger` for the resource.
     /// Example: `write_only: true`
     pub write_only: bool,
     /// The value whenever the argument is unset: a constant or a named function.

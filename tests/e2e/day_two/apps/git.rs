@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::e2e::apps::{APP, git_app, image_app, live};
 use crate::e2e::dashboard::assert_fields;
-use crate::e2e::support::{Steps, project};
+use crate::e2e::support::{Steps, assert_blames, project};
 
 #[test]
 fn a_renamed_repository_or_a_lost_connection_is_a_warning() {
@@ -65,4 +65,12 @@ fn a_name_from_before_the_present_limit_still_plans() {
         .rename_app(&project.id(APP), &name)
         .unwrap();
     project.write(long).assert_empty_plan();
+}
+
+#[test]
+fn a_source_that_cannot_be_fetched_is_named() {
+    let project = project();
+    let output = project.write(git_app("missing", "")).apply();
+    (output.fails()).says(r#"`git_repository = "acme/api"` with `git_branch = "missing"`"#);
+    assert_blames(&output, r#"git_repository = "acme/api""#);
 }

@@ -1,0 +1,74 @@
+//! Resolves the `replicas` key for a step that restarts.
+
+use super::inputs::Resolver;
+use super::scope::Scope;
+use super::steps;
+use crate::conventions::{STATUS, check_status};
+use crate::model::{Replicas, Role};
+use crate::shape::Form;
+use crate::yaml::Location;
+
+/// An action has its parent's, whose mistakes are reported at `step`.
+pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
+    let declaration = scope.declaration;
+    let (keys, location) = match &declaration.keys.replicas {
+        Some(own) => (own, declaration.location.at("replicas")),
+        None => (declaration.subject()?.keys.replicas.as_ref()?, step.clone()),
+    };
+    let api = declaration.project.api;
+    let (_, _, shape) = api.reading(&keys.read, &location.at("read"))?;
+    if !matches!(shape.form, Form::List(_)) {
+        (location.at("read")).mistake(format!("`{}` is not a list", keys.read));
+    }
+    let owner = format!("`{}`", keys.read);
+    let field = |key, name| shape.require(name, &owner, &location.at(key));
+    field("id", &keys.id);
+    if let Some(reason) = &keys.reason {
+        field("reason", reason);
+    }
+    if field("ready", &keys.ready).is_some_and(|ready| !matches!(ready.form, Form::Bool)) {
+        (location.at("ready")).mistake(format!("`{}` is not a boolean", keys.ready));
+    }
+    let status = shape.require(STATUS, &owner, &location.at("read"))?;
+    for word in &keys.failed {
+        check_status("failed", word, &status.rules.one_of, &location);
+    }
+    let answer_fields = answer_fields(scope);
+    let retry = (keys.retry.as_ref()).filter(|_| declaration.role == Role::Resource);
+    Some(Replicas {
+        read: Resolver::new(scope).read_endpoint(&keys.read, &location.at("read"))?,
+        when: scope.condition(
+            &keys.when,
+            &scope.visible_names(),
+            scope.drafts.all(),
+            &location.at("when"),
+        ),
+        unless: match declaration.keys.replicas {
+            Some(_) => scope.condition(&keys.unless, &answer_fields, &[], &location.at("unless")),
+            None => Vec::new(),
+        },
+        id: keys.id.clone(),
+        ready: keys.ready.clone(),
+        failed: keys.failed.clone(),
+        reason: keys.reason.clone(),
+        retry: retry.and_then(|id| steps::retry(scope, id, &location.at("retry"))),
+    })
+}
+
+/// The fields that the answers of the steps that restart have.
+fn answer_fields<'a>(scope: &Scope<'a>) -> Vec<&'a str> {
+    let operations = &scope.declaration.project.api.operations;
+    let steps = scope.declaration.restarting_steps().into_iter();
+    let answers = steps.filter_map(|step| Some(&operations.get(&step.operation)?.answer));
+    let fields = answers.flat_map(|answer| answer.fields());
+    fields.map(|(name, _)| name.as_str()).collect()
+}
+
+/// Reports a key that no step would use.
+pub fn check_used(scope: &Scope) {
+    let declaration = scope.declaration;
+    if declaration.keys.replicas.is_some() && declaration.restarting_steps().is_empty() {
+        let location = declaration.location.at("replicas");
+        location.mistake("`replicas` needs an `update` or `run` step with `restarts: true`");
+    }
+}

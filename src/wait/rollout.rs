@@ -1,0 +1,137 @@
+//! Tells whether a restart has worked. The object ends ready either way, so its replicas decide.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::object::Watch;
+use super::{GRACE, Probe, Waiter};
+use crate::fault::Fault;
+use crate::spec::{Object, ReplicaState};
+
+/// How long a failure must last, since the status and the replicas are not read at one instant.
+const CONFIRMATION: Duration = Duration::from_secs(2);
+
+/// How long a restart may take to show at all.
+const ONSET: Duration = Duration::from_secs(15);
+
+/// A little more than the API gives a new replica to become ready.
+const PATIENCE: Duration = Duration::from_mins(6);
+
+/// Reads the replicas of one object, and knows those from before the write.
+pub trait ReplicaProbe {
+    async fn read_now(&self) -> Result<Vec<ReplicaState>, Fault>;
+
+    fn is_new(&self, replica: &ReplicaState) -> bool;
+
+    fn has_failed(&self, replica: &ReplicaState) -> bool;
+}
+
+#[derive(Debug, PartialEq)]
+pub enum RolloutEnd {
+    Live,
+    /// The old replicas serve. It holds what the new ones last said, which may be nothing.
+    Stalled(String),
+    /// The object itself has failed.
+    Down(String),
+    /// No new replica was ever seen.
+    Unseen,
+}
+
+/// What the polls of one wait have shown so far.
+#[derive(Default)]
+struct Evidence {
+    has_left_ready: bool,
+    has_seen_new: bool,
+    reason: String,
+    /// How long the object has been ready without a break.
+    ready_for: Duration,
+    is_first_poll: bool,
+}
+
+/// `is_shown` tells whether an object shows the change.
+pub async fn until_rolled_out(
+    waiter: &mut Waiter<'_>,
+    probe: &impl Probe,
+    replicas: &impl ReplicaProbe,
+    is_shown: impl Fn(&Object) -> bool,
+) -> Result<RolloutEnd, Fault> {
+    let Some(words) = &waiter.resource.status else {
+        return Ok(RolloutEnd::Unseen);
+    };
+    // A status that was already Failed before the write may only be lagging.
+    let mut failure_is_old = waiter.last_status() == Some(words.failed);
+    let (mut watch, mut ready_since) = (Watch::new(waiter), None);
+    let mut evidence = Evidence {
+        is_first_poll: true,
+        ..Evidence::default()
+    };
+    loop {
+        let object = watch.next_present(waiter, probe).await?;
+        let (status, elapsed) = (object.status.as_str(), watch.schedule.elapsed());
+        if status == words.deleting {
+            return Err(Fault::Because(format!(
+                "It is {status}: something else deleted it."
+            )));
+        }
+        let listed = match replicas.read_now().await {
+            Err(fault) if fault.ends_everything() => return Err(fault),
+            listed => listed.ok(),
+        };
+        for new in listed.iter().flatten().filter(|one| replicas.is_new(one)) {
+            evidence.has_seen_new = true;
+            if !new.is_ready() && !new.reason.is_empty() {
+                evidence.reason.clone_from(&new.reason);
+            }
+        }
+        failure_is_old &= status == words.failed && elapsed < GRACE;
+        if status == words.failed && !failure_is_old {
+            return Ok(RolloutEnd::Down(evidence.reason));
+        }
+        if status != words.ready {
+            (evidence.has_left_ready, ready_since) = (true, None);
+        } else if is_shown(&object) || elapsed > GRACE * 2 {
+            evidence.ready_for = ready_since.get_or_insert_with(Instant::now).elapsed();
+            let end = match &listed {
+                Some(listed) => judge(&evidence, listed, replicas),
+                None => (evidence.ready_for > ONSET).then_some(RolloutEnd::Unseen),
+            };
+            if let Some(end) = end {
+                return Ok(end);
+            }
+        }
+        evidence.is_first_poll = false;
+    }
+}
+
+/// For an object that is ready. It may have been so all along, since not every restart shows in
+/// the status. `None` while it is too early to say.
+fn judge(
+    evidence: &Evidence,
+    listed: &[ReplicaState],
+    replicas: &impl ReplicaProbe,
+) -> Option<RolloutEnd> {
+    let Evidence {
+        has_left_ready,
+        ready_for,
+        ..
+    } = *evidence;
+    let (new, old): (Vec<_>, Vec<_>) = listed.iter().partition(|one| replicas.is_new(one));
+    let unready: Vec<_> = new.iter().filter(|one| !one.is_ready()).collect();
+    let stalled_after =
+        |limit| (ready_for > limit).then(|| RolloutEnd::Stalled(evidence.reason.clone()));
+    let has_trouble =
+        |one: &ReplicaState| replicas.has_failed(one) || has_left_ready && !one.reason.is_empty();
+    if unready.iter().any(|one| has_trouble(one)) || new.is_empty() && evidence.has_seen_new {
+        stalled_after(CONFIRMATION)
+    } else if !unready.is_empty() {
+        stalled_after(PATIENCE)
+    } else if new.is_empty() {
+        let limit = if has_left_ready { CONFIRMATION } else { ONSET };
+        (ready_for > limit).then_some(RolloutEnd::Unseen)
+    } else {
+        // A change of their number adds replicas and keeps the old ones.
+        let are_replaced = old.iter().all(|one| !one.is_ready()) && !evidence.is_first_poll;
+        (has_left_ready || are_replaced || ready_for > ONSET).then_some(RolloutEnd::Live)
+    }
+}
