@@ -1,6 +1,6 @@
 //! Runs an action: one write that is never repeated, followed to its end.
 
-use tfplugin::{Diagnostics, Progress, Value};
+use tfplugin::{Diagnostic, Diagnostics, Progress, Value};
 
 use super::rollout::{self, Rollout};
 use super::{Change, Journal, answer, job, write};
@@ -8,7 +8,7 @@ use crate::fault::Fault;
 use crate::planning::with_defaults;
 use crate::reading::references::blame;
 use crate::reading::{Reader, identify};
-use crate::values::{condition, merged, parent_id, without_unknowns};
+use crate::values::{condition, merged, parent_id, response, without_unknowns};
 use crate::wait::{self, Waiter};
 
 pub async fn invoke(reader: Reader<'_>, config: &Value, progress: Progress<'_>) -> Diagnostics {
@@ -39,6 +39,7 @@ async fn act(
             "The action does not apply to this object.".to_owned(),
         ));
     };
+    let failure = parent.as_ref().and_then(failure_warning);
     let mut restart = None;
     if let Some(parent) = parent.filter(|_| step.restarts) {
         let mut waiter = waiter.for_other(parent.resource, parent.reader.limit());
@@ -53,6 +54,9 @@ async fn act(
     let answer = answer.unwrap_or_default();
     if answer.was_needless {
         waiter.say("There was nothing to do.");
+        if let Some(warning) = failure {
+            journal.warn(warning);
+        }
         return Ok(());
     }
     waiter.say("The API has accepted the request.");
@@ -81,4 +85,15 @@ async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Faul
     let mut parent = Change::new(reader, "update", &Value::Null, &Value::Null, values);
     parent.reader.deadline = action.reader.deadline;
     Ok(Some(parent))
+}
+
+/// For an action that finds nothing to do, and so leaves its parent as it is.
+fn failure_warning(parent: &Change) -> Option<Diagnostic> {
+    let failed = parent.resource.status.as_ref()?.failed;
+    (response::status(&parent.wanted) == failed).then(|| {
+        Diagnostic::warning(
+            format!("The status of {} is still {failed}", parent.mention()),
+            "The action had nothing to do. The dashboard may show why it has failed.",
+        )
+    })
 }

@@ -103,7 +103,16 @@ impl Deploy {
         if !sent.as_ref().is_err_and(stored_nothing) {
             journal.hold_back(change, &changed);
         }
-        let answer = sent?;
+        let answer = match sent {
+            // The values are stored and only their deploy did not start, so a later job serves.
+            Err(Fault::Api(error)) if error.is_objection() && error.says(SAVED) => {
+                journal.set_needs_rollout(&changed, step.restarts && again_for_job.is_empty());
+                self.needing_job.push(step);
+                self.failed_job = Some((step, error.into()));
+                return Ok(());
+            }
+            other => other?,
+        };
         answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
         if let Some(job) = &step.follow {
             journal.set_needs_rollout(&changed, false);
@@ -163,6 +172,10 @@ impl Deploy {
         };
         if job::retry_failed(change, waiter, journal, job).await? {
             self.note_job_done(change, journal);
+        } else if let Some(step) = self.needing_job.iter().find(|one| one.replicas.is_some()) {
+            // No job has failed, so what the earlier apply left may be a rollout.
+            self.needing_rollout.push(step);
+            self.is_second_rollout = true;
         }
         Ok(())
     }

@@ -15,6 +15,9 @@ const CONFIRMATION: Duration = Duration::from_secs(2);
 /// How long a restart may take to show at all.
 const ONSET: Duration = Duration::from_secs(15);
 
+/// Past the onset, the least gap between two reads of the replicas while the object is busy.
+const GAP: Duration = Duration::from_secs(20);
+
 /// A little more than the API gives a new replica to become ready.
 const PATIENCE: Duration = Duration::from_mins(6);
 
@@ -62,6 +65,7 @@ pub async fn until_rolled_out(
     // A status that was already Failed before the write may only be lagging.
     let mut failure_is_old = waiter.last_status() == Some(words.failed);
     let (mut watch, mut ready_since) = (Watch::new(waiter), None);
+    let mut last_read = Instant::now();
     let mut evidence = Evidence {
         is_first_poll: true,
         ..Evidence::default()
@@ -74,6 +78,13 @@ pub async fn until_rolled_out(
                 "It is {status}: something else deleted it."
             )));
         }
+        // The status comes from a list that all waits share, and the replicas do not.
+        let is_busy = status != words.ready && status != words.failed;
+        if is_busy && elapsed > ONSET && last_read.elapsed() < GAP {
+            (evidence.has_left_ready, ready_since, failure_is_old) = (true, None, false);
+            continue;
+        }
+        last_read = Instant::now();
         let listed = match replicas.read_now().await {
             Err(fault) if fault.ends_everything() => return Err(fault),
             listed => listed.ok(),
@@ -133,5 +144,65 @@ fn judge(
         // A change of their number adds replicas and keeps the old ones.
         let are_replaced = old.iter().all(|one| !one.is_ready()) && !evidence.is_first_poll;
         (has_left_ready || are_replaced || ready_for > ONSET).then_some(RolloutEnd::Live)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Named;
+
+    impl ReplicaProbe for Named {
+        async fn read_now(&self) -> Result<Vec<ReplicaState>, Fault> {
+            Ok(Vec::new())
+        }
+
+        fn is_new(&self, replica: &ReplicaState) -> bool {
+            replica.id.as_str() != Some("old")
+        }
+
+        fn has_failed(&self, replica: &ReplicaState) -> bool {
+            replica.id.as_str() == Some("crashing")
+        }
+    }
+
+    fn replica(name: &str) -> ReplicaState {
+        ReplicaState {
+            id: name.into(),
+            ready: ["old", "new"].contains(&name).into(),
+            reason: if name == "unhealthy" { "No answer" } else { "" }.to_owned(),
+            ..ReplicaState::default()
+        }
+    }
+
+    #[test]
+    fn the_replicas_of_a_ready_object_decide() {
+        use RolloutEnd::{Live, Unseen};
+        let stalled = || Some(RolloutEnd::Stalled(String::new()));
+        for (listed, has_left_ready, seconds, expected) in [
+            ("new", false, 1, Some(Live)),
+            ("old new", true, 0, Some(Live)),
+            ("old new", false, 5, None),
+            ("old crashing", false, 0, None),
+            ("old crashing", false, 3, stalled()),
+            ("old new crashing", true, 3, stalled()),
+            ("old unhealthy", true, 3, stalled()),
+            ("old unhealthy", false, 120, None),
+            ("old starting", true, 120, None),
+            ("old starting", true, 400, stalled()),
+            ("old", false, 5, None),
+            ("old", false, 20, Some(Unseen)),
+            ("old", true, 3, Some(Unseen)),
+        ] {
+            let evidence = Evidence {
+                has_left_ready,
+                ready_for: Duration::from_secs(seconds),
+                ..Evidence::default()
+            };
+            let replicas: Vec<_> = listed.split(' ').map(replica).collect();
+            let end = judge(&evidence, &replicas, &Named);
+            assert_eq!(end, expected, "{listed} after {seconds} s");
+        }
     }
 }

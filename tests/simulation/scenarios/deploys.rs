@@ -180,3 +180,37 @@ async fn a_tag_that_is_deployed_during_an_apply_is_kept() {
         json!(["v2", "ci"])
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn settings_that_were_saved_and_not_deployed_go_live_with_the_next_deploy() {
+    let saved = json!({ "errors": { "_": ["The settings were saved but the app could not be redeployed!"] } });
+    let saved = || Fault::json(400, &saved).after().on("setAppSettings");
+    let mut world = app(json!({ "image_tag": "1" })).await;
+    world.inject(saved());
+    world.edit(json!({ "image_tag": "2", "port": 81 }));
+    world.succeed().await;
+
+    world.inject(saved());
+    world.edit(json!({ "port": 82 }));
+    world.fail("could not be redeployed").await;
+    world.succeed().await;
+    assert_eq!(world.sandbox.count("restartApp"), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_that_worked_stays_in_state_when_a_later_one_is_refused() {
+    let mut world = app(json!({ "image_tag": "1" })).await;
+    world.edit(json!({ "image_tag": "missing", "env": { "A": "1" } }));
+    world.fail("has no tag").await;
+    world.edit(json!({ "image_tag": "1" }));
+    world.assert_settled().await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_restart_reads_its_replicas_a_few_times_a_minute() {
+    let mut world = app(json!({})).await;
+    world.take_five_minutes_to_deploy();
+    world.edit(json!({ "env": { "A": "1" } }));
+    world.succeed().await;
+    assert!(world.sandbox.count("listAppReplicas") <= 25);
+}

@@ -13,3 +13,4 @@ mod references;
 mod released;
 mod saved_forms;
 mod tree;
+mod updates;

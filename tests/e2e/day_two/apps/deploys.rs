@@ -132,6 +132,31 @@ fn an_action_checks_the_replicas_and_takes_a_time_limit() {
 }
 
 #[test]
+fn a_deploy_with_nothing_to_do_warns_of_an_app_that_is_down() {
+    let project = project();
+    if !project.cli().has(Feature::Actions) {
+        return;
+    }
+    let id = Dashboard(&project).image_app(
+        json!({ "image": "nginx" }),
+        json!({ "app_name": "api", "port": 80 }),
+    );
+    project.sandbox().set_status(&id, "Failed").unwrap();
+    project.write(format!(
+        "action \"cloider_deploy_app\" \"it\" {{\nconfig {{ app_id = {id:?} }}\n}}"
+    ));
+    let invoke = [
+        "apply",
+        "-auto-approve",
+        "-invoke=action.cloider_deploy_app.it",
+    ];
+    project
+        .run(&invoke)
+        .succeeds()
+        .says("the app api is still Failed");
+}
+
+#[test]
 fn a_refused_setting_is_the_only_one_blamed_and_leaves_nothing_to_do() {
     let project = project();
     project.applies(image_app(""));
