@@ -751,6 +751,51 @@ pub static START_RETENTION_RUN: Operation<
     }),
 };
 
+pub static LIST_RETENTION_TASKS: Operation<(), types::RetentionTaskPage> = Operation {
+    id: "listRetentionTasks",
+    path: "/registry/projects/{project_id}/retention/runs/{run_id}",
+    paging: Paging::Numbered(Paged {
+        page: |answer| Page {
+            total: to_value(&answer.total).as_i64(),
+            lengths: Vec::from([or_default(&answer.tasks).len()]),
+            ..Page::default()
+        },
+        join: |whole, page| {
+            whole
+                .tasks
+                .get_or_insert_default()
+                .append(page.tasks.get_or_insert_default());
+        },
+    }),
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .list_retention_tasks(
+                parameters.segment("project_id")?,
+                parameters.integer("run_id")?,
+                parameters.optional_integer("page")?,
+                parameters.optional_integer("page_size")?,
+            )
+            .await;
+        decode::json(answer, &["tasks.status"]).await
+    }),
+};
+
+pub static LIST_RETENTION_IMAGES: Operation<(), types::RetentionImages> = Operation {
+    id: "listRetentionImages",
+    path: "/registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}",
+    paging: Paging::Whole,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .list_retention_images(
+                parameters.segment("project_id")?,
+                parameters.integer("run_id")?,
+                parameters.integer("task_id")?,
+            )
+            .await;
+        decode::json(answer, &[]).await
+    }),
+};
+
 pub static GET_IMMUTABILITY: Operation<(), types::Immutability> = Operation {
     id: "getImmutability",
     path: "/registry/projects/{project_id}/immutability",

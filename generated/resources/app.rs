@@ -1024,6 +1024,7 @@ pub static RESOURCE: Resource = Resource {
                 unless: &[],
                 done: &["Done", "Failed"],
                 failed: &["Unavailable"],
+                report: None,
                 log: None,
                 retry: None,
             }),
@@ -1056,6 +1057,7 @@ pub static RESOURCE: Resource = Resource {
                 unless: &[],
                 done: &["Done", "Failed"],
                 failed: &["Unavailable"],
+                report: None,
                 log: None,
                 retry: None,
             }),
@@ -1082,6 +1084,7 @@ pub static RESOURCE: Resource = Resource {
                 unless: &[],
                 done: &["Done", "Failed"],
                 failed: &["Unavailable"],
+                report: None,
                 log: None,
                 retry: None,
             }),
@@ -1156,6 +1159,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {
@@ -1244,6 +1248,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {
@@ -1292,6 +1297,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {
@@ -1363,6 +1369,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {
@@ -1443,6 +1450,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {
@@ -1481,6 +1489,7 @@ pub static RESOURCE: Resource = Resource {
                 ],
                 done: &["Ready", "Superseded"],
                 failed: &["Failed", "Canceled"],
+                report: None,
                 log: Some(&GET_BUILD_LOG),
                 retry: Some(
                     &Step {

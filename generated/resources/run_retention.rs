@@ -75,6 +75,16 @@ pub static RESOURCE: Resource = Resource {
                 unless: &[],
                 done: &["succeeded"],
                 failed: &["failed", "stopped"],
+                report: Some(JobReport {
+                    name: "task_id",
+                    parts: &LIST_RETENTION_TASKS_TASKS_ID,
+                    text: |context| named::registry::retention_outcome(
+                        context.input("task_id"),
+                        context.input("dry_run"),
+                        Api(context.fetched(&LIST_RETENTION_TASKS_TYPED_TASKS)),
+                        Api(context.fetched(&LIST_RETENTION_IMAGES_TYPED_IMAGES)),
+                    ),
+                }),
                 log: None,
                 retry: None,
             }),
@@ -84,7 +94,13 @@ pub static RESOURCE: Resource = Resource {
     ],
     timeout_minutes: &[("invoke", 20)],
     kinds: &[],
-    touches: &["getRegistryProject", "listRegistryProjects", "listRetentionRuns"],
+    touches: &[
+        "getRegistryProject",
+        "listRegistryProjects",
+        "listRetentionImages",
+        "listRetentionRuns",
+        "listRetentionTasks",
+    ],
     ..Resource::PLAIN
 };
 
@@ -125,11 +141,54 @@ static LIST_RETENTION_RUNS_JOBS: Read<types::RetentionRunPage, Vec<JobState>> = 
     ),
 };
 
+static LIST_RETENTION_TASKS_TASKS_ID: Read<types::RetentionTaskPage, Value> = Read {
+    operation: &operations::LIST_RETENTION_TASKS,
+    parameters: |context| Ok(
+        Parameters::from([
+            ("project_id", request::attribute(&context, "registry_id").text()?),
+            ("run_id", request::attribute(&context, "run_id").text()?),
+        ]),
+    ),
+    lasting: false,
+    map: |answer| list_of(&or_default(&answer.tasks), |item| to_value(&item.id)),
+};
+
+static LIST_RETENTION_TASKS_TYPED_TASKS: Read<
+    types::RetentionTaskPage,
+    Vec<types::RetentionTask>,
+> = Read {
+    operation: &operations::LIST_RETENTION_TASKS,
+    parameters: |context| Ok(
+        Parameters::from([
+            ("project_id", request::attribute(&context, "registry_id").text()?),
+            ("run_id", request::attribute(&context, "run_id").text()?),
+        ]),
+    ),
+    lasting: false,
+    map: |answer| answer.tasks.clone().unwrap_or_default(),
+};
+
+static LIST_RETENTION_IMAGES_TYPED_IMAGES: Read<
+    types::RetentionImages,
+    Vec<types::RetentionImage>,
+> = Read {
+    operation: &operations::LIST_RETENTION_IMAGES,
+    parameters: |context| Ok(
+        Parameters::from([
+            ("project_id", request::attribute(&context, "registry_id").text()?),
+            ("run_id", request::attribute(&context, "run_id").text()?),
+            ("task_id", request::attribute(&context, "task_id").text()?),
+        ]),
+    ),
+    lasting: false,
+    map: |answer| answer.images.clone().unwrap_or_default(),
+};
+
 pub static VIEWS: &[View] = &[
     View {
         role: Role::Action,
         type_name: "cloider_run_retention",
-        description: "Runs a registry project's retention policy and waits for the run to end.",
+        description: "Runs a registry project's retention policy, waits for the run to end, and lists the images that it deleted or as a dry run would delete.",
         resource: &RESOURCE,
         attributes: &[
             ("dry_run", Mode::OptionalComputed),

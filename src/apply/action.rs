@@ -3,7 +3,7 @@
 use tfplugin::{Diagnostic, Diagnostics, Progress, Value};
 
 use super::rollout::{self, Rollout};
-use super::{Change, Journal, answer, job, write};
+use super::{Change, Journal, answer, job, outcome, write};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
 use crate::reading::references::blame;
@@ -63,6 +63,7 @@ async fn act(
     answer::keep(change, step, &answer)?;
     if let Some(job) = &step.follow {
         job::follow(change, waiter, job, &earlier, Some(&answer)).await?;
+        outcome::tell(change, waiter, journal, job).await;
     }
     if let Some((parent, rollout)) = restart {
         let mut waiter = waiter.for_other(parent.resource, parent.reader.limit());

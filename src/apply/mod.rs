@@ -15,6 +15,7 @@ mod journal;
 mod landing;
 mod left_alone;
 mod membership;
+mod outcome;
 mod references;
 mod report;
 mod rollout;

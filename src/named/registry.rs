@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::generated::client::types::{ArtifactTag, Selector};
+use crate::generated::client::types::{ArtifactTag, RetentionImage, RetentionTask, Selector};
 use crate::spec::{Outcome, Verdict};
 use crate::values::inputs::{Api, Input};
 
@@ -72,4 +72,49 @@ pub fn both_match_everything(one: Api<Selector>, other: Api<Selector>) -> Outcom
             && selector.patterns.iter().flatten().eq(["**"])
     };
     Ok((is_everything(one.get()?) && is_everything(other.get()?)).into())
+}
+
+/// What a retention run deletes from one repository, or as a dry run would, an image to a line.
+pub fn retention_outcome(
+    task_id: Input,
+    dry_run: Input,
+    tasks: Api<Vec<RetentionTask>>,
+    images: Api<Vec<RetentionImage>>,
+) -> Outcome {
+    let id = task_id.value()?.as_i64();
+    let task = tasks.get()?.iter().find(|task| task.id == id);
+    let task = task.cloned().unwrap_or_default();
+    let repository = task.repository.unwrap_or_default();
+    let (total, retained) = (task.total.unwrap_or(0), task.retained.unwrap_or(0));
+    if retained >= total {
+        return Ok(format!("{repository}: nothing to delete, of {total}.").into());
+    }
+    let describe = |image: &RetentionImage| {
+        let tags = match image.tags.as_deref() {
+            None | Some([]) => "untagged".to_owned(),
+            Some(tags) => tags.join(", "),
+        };
+        format!(
+            "{repository}@{} ({tags})",
+            image.digest.as_deref().unwrap_or_default()
+        )
+    };
+    let images = images.get()?;
+    let with = |result| {
+        images
+            .iter()
+            .filter(move |one| one.result.as_deref() == Some(result))
+    };
+    let verb = if dry_run.is_set()? {
+        "would delete"
+    } else {
+        "deleted"
+    };
+    let mut lines = vec![format!(
+        "{repository}: {verb} {} of {total}.",
+        with("deleted").count()
+    )];
+    lines.extend(with("deleted").map(|image| format!("  {verb} {}", describe(image))));
+    lines.extend(with("failed").map(|image| format!("  could not delete {}", describe(image))));
+    Ok(lines.join("\n").into())
 }

@@ -2,7 +2,7 @@
 
 use tfplugin::Value;
 
-use super::{Check, Condition, JobState, Reads, Writes};
+use super::{Check, Condition, Fetcher, JobState, Reads, Writes};
 
 pub struct Step {
     pub write: &'static dyn Writes,
@@ -84,6 +84,15 @@ pub struct Job {
     pub failed: &'static [&'static str],
     pub log: Option<Reads<Value>>,
     pub retry: Option<&'static Step>,
+    pub report: Option<JobReport>,
+}
+
+/// What an action tells of each part of a job that has succeeded.
+pub struct JobReport {
+    /// The name that the id of one part is kept under.
+    pub name: &'static str,
+    pub parts: Reads<Value>,
+    pub text: Fetcher,
 }
 
 /// The running copies of an object, which a restart replaces.

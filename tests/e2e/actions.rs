@@ -115,11 +115,29 @@ fn a_retention_run_deletes_nothing_unless_told_to() {
         let listed = dashboard.get(&format!("{path}/artifacts?repository=api"));
         column(&listed["artifacts"], "digest")
     };
-    (invoke(&project, "run_retention", &on_registry).succeeds()).says("succeeded");
+    project
+        .sandbox()
+        .push_artifact(&id, "web", &["v1"])
+        .unwrap();
+    (invoke(&project, "run_retention", &on_registry).succeeds())
+        .says("api: would delete 1 of 2.")
+        .says(&format!("would delete api@{} (v1)", digests[0]))
+        .never_says(&digests[1])
+        .says("web: nothing to delete");
+    assert_eq!(project.sandbox().count("listRetentionImages"), 1);
     assert_eq!(project.sandbox().count("startRetentionRun"), 2);
     assert_eq!(images().len(), 2);
 
     let for_real = format!("{on_registry}\ndry_run = false");
-    (invoke(&project, "run_retention", &for_real).succeeds()).says("succeeded");
+    (invoke(&project, "run_retention", &for_real).succeeds())
+        .says(&format!("deleted api@{} (v1)", digests[0]))
+        .never_says("would delete");
     assert_eq!(images(), digests[1..]);
+
+    let sandbox = project.sandbox();
+    sandbox
+        .inject(Fault::status(500).on("listRetentionTasks"))
+        .unwrap();
+    (invoke(&project, "run_retention", &on_registry).succeeds())
+        .says("Can't read what the run has done");
 }

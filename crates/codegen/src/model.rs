@@ -311,6 +311,14 @@ pub struct Job {
     pub reason: Option<String>,
     pub log: Option<Endpoint>,
     pub retry: Option<Box<Step>>,
+    pub report: Option<JobReport>,
+}
+
+pub struct JobReport {
+    /// The name that the id of each part is kept under.
+    pub name: String,
+    pub parts: Endpoint,
+    pub text: Call,
 }
 
 pub struct Replicas {

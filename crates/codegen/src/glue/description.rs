@@ -74,6 +74,7 @@ struct Job<'a> {
     id: Option<&'a String>,
     log: Option<Expr>,
     retry: Option<Box<Step<'a>>>,
+    report: Option<Expr>,
 }
 
 pub fn lower<'a>(scope: &Scope<'a>) -> Resource<'a> {
@@ -232,7 +233,17 @@ fn step<'a>(scope: &Scope<'a>, model: &'a model::Step, is_create: bool) -> Step<
             read: reads::jobs(scope, model),
             id: model.id.as_ref().map(|(name, _)| name),
             log: model.log.as_ref().map(|log| reads::plain_value(scope, log)),
+            report: model.report.as_ref().map(|one| report(scope, one)),
             retry: (model.retry.as_ref()).map(|retry| Box::new(step(scope, retry, false))),
         }),
     }
+}
+
+fn report(scope: &Scope, model: &model::JobReport) -> Expr {
+    let fields = [
+        ("name", literal(&model.name)),
+        ("parts", reads::plain_value(scope, &model.parts)),
+        ("text", calls::function(scope, &model.text, Reach::Fetching)),
+    ];
+    structure("JobReport", fields)
 }

@@ -20,6 +20,7 @@ pub enum Site {
     Initial,
     Owns,
     Replace,
+    Report,
     Send,
 }
 
@@ -43,6 +44,7 @@ impl Site {
             | Self::Entry
             | Self::Initial
             | Self::Replace
+            | Self::Report
             | Self::Send => return None,
             Self::Default => (
                 "`default`",

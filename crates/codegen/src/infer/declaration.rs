@@ -210,7 +210,12 @@ impl<'a> Declaration<'a> {
             .keys
             .jobs
             .values()
-            .flat_map(|job| job.id.keys().cloned());
+            .flat_map(|job| {
+                job.id
+                    .keys()
+                    .chain(job.report.iter().flat_map(|report| report.each.keys()))
+            })
+            .cloned();
         steps
             .flat_map(|(step, _)| step.keep.into_keys())
             .chain(jobs)

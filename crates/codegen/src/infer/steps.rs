@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::attributes::version_of;
+use super::calls::Site;
 use super::declaration::{Declaration, Phase};
 use super::inputs::Resolver;
 use super::scope::Scope;
@@ -10,7 +11,9 @@ use super::{first_segment, replicas};
 use crate::CONVENTIONS;
 use crate::api::Operation;
 use crate::conventions::{STATUS, check_status};
-use crate::model::{Attribute, BodyField, Input, Job, Pause, Replace, Resend, Role, Step};
+use crate::model::{
+    Attribute, BodyField, Input, Job, JobReport, Pause, Replace, Resend, Role, Step,
+};
 use crate::overrides::{self, Mode};
 use crate::shape::Shape;
 use crate::yaml::Location;
@@ -288,6 +291,25 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
             .as_ref()
             .and_then(|log| resolver.read_endpoint(log, &location.at("log"))),
         retry: retry.and_then(|id| self::retry(scope, id, &location.at("retry"))),
+        report: (job.report.as_ref()).and_then(|keys| report(scope, keys, &location.at("report"))),
+    })
+}
+
+fn report(scope: &Scope, keys: &overrides::JobReport, location: &Location) -> Option<JobReport> {
+    if scope.declaration.role != Role::Action {
+        location.mistake("only an action can show a `report`");
+    }
+    let Some((name, parts)) = keys.each.first().filter(|_| keys.each.len() == 1) else {
+        location
+            .at("each")
+            .mistake("write `each` as `{ name: operation.path }`, with one name");
+        return None;
+    };
+    let resolver = Resolver::new(scope);
+    Some(JobReport {
+        name: name.clone(),
+        parts: resolver.read_endpoint(parts, &location.at("each").at(name))?,
+        text: resolver.call(&keys.text, Site::Report, &location.at("text"))?,
     })
 }
 

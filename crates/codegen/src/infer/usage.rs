@@ -155,6 +155,8 @@ impl<'a> Called<'a> {
             if let Some(job) = &step.follow {
                 self.endpoints(job.log.iter().chain([&job.read]));
                 self.steps(job.retry.as_deref());
+                self.endpoints(job.report.iter().map(|report| &report.parts));
+                self.calls(job.report.iter().map(|report| &report.text));
             }
         }
     }

@@ -307,6 +307,21 @@ pub struct Job {
     /// The operation that runs a failed job again, for when sending the same values starts none.
     /// Example: `retry: retryBuild`
     pub retry: Option<String>,
+    /// For an action, what to tell the user once the job has succeeded.
+    /// Example: `report: { each: { task_id: listRetentionTasks.tasks.id }, text: { retention_outcome: { tasks: listRetentionTasks.tasks, images: listRetentionImages.images } } }`
+    pub report: Option<JobReport>,
+}
+
+/// The value of a job's `report`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct JobReport {
+    /// A name, and the path into the answer of a GET that lists the ids of the job's parts. Each id is kept under that name in turn.
+    /// Example: `each: { task_id: listRetentionTasks.tasks.id }`
+    pub each: IndexMap<String, String>,
+    /// A named function that gives the text for one part.
+    /// Example: `text: { retention_outcome: { tasks: listRetentionTasks.tasks, images: listRetentionImages.images } }`
+    pub text: Call,
 }
 
 /// The value of `replicas`.
