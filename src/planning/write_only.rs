@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfplugin::{Diagnostic, Path};
+use tfplugin::{Diagnostic, Path, Value};
 
 use super::due_steps;
 use crate::private::Private;
-use crate::spec::{Attribute, Context};
+use crate::spec::{Attribute, Context, Type};
 use crate::values::inputs::WRITE_ONLY_TRIGGER;
 use crate::values::is_empty;
 
@@ -37,7 +37,7 @@ fn warning(context: Context, private: &Private, attribute: &Attribute) -> Option
             "There is no record that it was sent.".to_owned(),
         ),
         Some(sent) if !is_carried && !configured.is_subset(sent) => (
-            format!("Part of `{name}` is not sent to {mention}"),
+            format!("A change of `{name}` is not sent to {mention}"),
             format!("It has gained {}.", listed(configured.difference(sent))),
         ),
         Some(sent) => {
@@ -73,10 +73,13 @@ pub fn secret_keys_after(
     let attributes = context.resource.attributes.iter();
     for attribute in attributes.filter(|one| is_carried(context, private, one)) {
         let name = attribute.name;
-        if has_succeeded && (!attribute.write_only || is_sent_anew(context, private, attribute)) {
+        let is_exact = is_create(context) || is_sent_anew(context, private, attribute);
+        if has_succeeded && (!attribute.write_only || is_exact) {
             record.remove(name);
         }
-        if attribute.write_only && !is_empty(context.values.get(name)) {
+        // An empty record tells a map that was sent empty from one of which nothing is known.
+        let is_known = is_exact && matches!(attribute.ty, Type::Map(_));
+        if attribute.write_only && (is_known || !is_empty(context.values.get(name))) {
             let sent = record.entry(name.to_owned()).or_default();
             sent.extend(keys(context, name));
         }
@@ -93,8 +96,12 @@ fn is_sent_anew(context: Context, private: &Private, attribute: &Attribute) -> b
 /// Whether a request that holds the argument is sent, for whatever reason.
 fn is_carried(context: Context, private: &Private, attribute: &Attribute) -> bool {
     let trigger = attribute.trigger();
-    context.prior.is_some_and(|prior| prior.is_null())
+    is_create(context)
         || (due_steps(context, private).iter()).any(|step| step.attributes.contains(&&*trigger))
+}
+
+fn is_create(context: Context) -> bool {
+    context.prior.is_some_and(Value::is_null)
 }
 
 fn keys(context: Context, name: &str) -> BTreeSet<String> {

@@ -10,7 +10,7 @@ use crate::e2e::support::{SERVICE, Steps, TARGET, cluster, project, target};
 #[test]
 fn a_saved_plan_keeps_the_tag_and_the_scaling_that_were_set_since() {
     let project = project();
-    let login = if project.cli().has(Feature::WriteOnlyAttributes) {
+    let login = if project.cli().supports(Feature::WriteOnlyAttributes) {
         "image_username = \"ci\"\nimage_password_wo = \"secret\"\nimage_password_wo_version = 2"
     } else {
         "image_username = null"

@@ -53,17 +53,23 @@ fn a_plan_says_what_to_set_for_a_write_only_change_that_it_cannot_send() {
     };
     project.applies(git_app(
         "main",
-        r#"secret_build_args_wo = { A = "1", B = "2" }"#,
+        r#"
+        secret_build_args_wo        = { A = "1", B = "2" }
+        secret_build_env_wo_version = 1
+        "#,
     ));
     let changed = r#"
-        secret_env_wo        = { TOKEN = "new" }
-        secret_build_args_wo = { A = "1", C = "3" }
+        secret_env_wo               = { TOKEN = "new" }
+        secret_build_args_wo        = { A = "1", C = "3" }
+        secret_build_env_wo_version = 1
     "#;
+    let unsent = format!("{changed}secret_build_env_wo = {{ D = \"4\" }}");
     (project
-        .write(git_app("main", changed))
+        .write(git_app("main", &unsent))
         .try_plan()
         .succeeds())
     .says("Set `secret_env_wo_version`")
+    .says("Change `secret_build_env_wo_version`")
     .says("It has gained C")
     .says("Set `secret_build_args_wo_version`");
 
@@ -88,7 +94,7 @@ fn a_plan_says_what_to_set_for_a_write_only_change_that_it_cannot_send() {
 fn a_secret_that_loses_its_flag_is_not_shown_and_gets_it_back() {
     let project = project();
     let mut lists = vec![("env", "secret_env"), ("build-env", "secret_build_env")];
-    lists.push(if project.cli().has(Feature::WriteOnlyAttributes) {
+    lists.push(if project.cli().supports(Feature::WriteOnlyAttributes) {
         ("build-args", "secret_build_args_wo")
     } else {
         ("build-args", "secret_build_args")
@@ -116,4 +122,18 @@ fn a_secret_that_loses_its_flag_is_not_shown_and_gets_it_back() {
         );
     }
     project.assert_empty_plan();
+}
+
+#[test]
+fn a_plan_says_what_to_set_for_a_write_only_value_on_an_imported_app() {
+    let Some(project) = with_write_only() else {
+        return;
+    };
+    let made = json!({ "app_name": "api", "port": 80 });
+    Dashboard(&project).image_app(json!({ "image": "nginx" }), made);
+    project.write(image_app(r#"secret_env_wo = { TOKEN = "new" }"#));
+    project.import(APP, "api").succeeds();
+    (project.try_plan().succeeds())
+        .says("may not have reached the app api")
+        .says("Set `secret_env_wo_version`");
 }
