@@ -1,6 +1,9 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: domain_verification
-description: Waits until Cloider finds a custom domain's TXT record at its present DNS host. Destroying it leaves the domain verified.
+description: >-
+  Waits until Cloider finds a custom domain's TXT record at its present DNS host. Destroying it leaves the domain verified.
+  The record is known once the domain exists, and Terraform shows nothing of it during an apply. So publish the domain's
+  `verification_record_name` and `verification_record_value` in the same configuration, or apply the domain first: the next plan shows the record.
 parent: { resource: domain, attribute: domain }
 create:
   operation: verifyDomain

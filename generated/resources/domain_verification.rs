@@ -230,7 +230,7 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_domain_verification",
-        description: "Waits until Cloider finds a custom domain's TXT record at its present DNS host. Destroying it leaves the domain verified.",
+        description: "Waits until Cloider finds a custom domain's TXT record at its present DNS host. Destroying it leaves the domain verified. The record is known once the domain exists, and Terraform shows nothing of it during an apply. So publish the domain's `verification_record_name` and `verification_record_value` in the same configuration, or apply the domain first: the next plan shows the record.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),

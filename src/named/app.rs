@@ -85,7 +85,7 @@ pub fn variables(
     Ok(Some(list.collect::<Vec<_>>()).filter(|list| !list.is_empty()))
 }
 
-/// Each name is valid, has a value, and is in only one of the maps.
+/// Each name has up to 128 letters, digits and underscores, does not start with a digit, has a value, and is in only one of the maps.
 pub fn valid_variables(plain: Input, sensitive: Input, write_only: Input) -> Verdict {
     let mut seen = BTreeMap::new();
     for map in [plain, sensitive, write_only] {

@@ -98,7 +98,7 @@ pub fn needs_custom_domain(value: Input, domain: Input) -> Verdict {
     let name = canonical(&domain.text()?);
     if value.is_configured() && value.is_set()? && is_under(&name, PLATFORM_HOST) {
         let detail = format!(
-            "`{}` needs a custom domain, and {name} is a free subdomain, whose DNS is Cloider's. Use a domain that you own.",
+            "`{}` can't be set for {name}, which is a free subdomain with no DNS of its own. Use a custom domain.",
             value.name()
         );
         return domain.error(COMBINATION, detail);
@@ -106,7 +106,7 @@ pub fn needs_custom_domain(value: Input, domain: Input) -> Verdict {
     Ok(())
 }
 
-/// Warns that the apply will wait for a TXT record, and shows the record as soon as `domain` has one.
+/// If `domain` exists and is unverified, the plan shows the TXT record that the apply will wait for.
 pub fn awaited_record(
     domain: Input,
     domains: Api<Vec<Domain>>,
@@ -117,27 +117,11 @@ pub fn awaited_record(
     if !domain.is_changing()? || is_under(&name, PLATFORM_HOST) {
         return Ok(());
     }
-    let all = domains.get()?.iter().map(|one| {
-        let name = canonical(one.domain_name.as_deref().unwrap_or_default());
-        (name, one.verified == Some(true))
-    });
-    let all: Vec<_> = all.collect();
-    let is_verified = match all.iter().find(|(other, _)| *other == name) {
-        Some((_, is_verified)) => *is_verified,
-        None if all
-            .iter()
-            .any(|(parent, is_verified)| *is_verified && is_under(&name, parent)) =>
-        {
-            true
-        }
-        None => {
-            let detail = "Its name and value are known once the domain is added, and Terraform shows nothing \
-                 until an apply ends. Unless this configuration publishes them at the domain's present DNS host, \
-                 apply the `cloider_domain` first with `-target`: the next plan then shows the record.";
-            return domain.warning(format!("Verifying {name} needs a TXT record"), detail);
-        }
+    let is_awaited = |one: &Domain| {
+        one.verified != Some(true)
+            && one.domain_name.as_deref().map(canonical).as_ref() == Some(&name)
     };
-    if is_verified || !record_value.is_set()? {
+    if !domains.get()?.iter().any(is_awaited) || !record_value.is_set()? {
         return Ok(());
     }
     let detail = format!(

@@ -282,34 +282,28 @@ impl Planner<'_> {
     }
 
     async fn run(&mut self, checks: &'static [Check]) {
+        let (context, resource) = (self.context, self.context.resource);
+        let parent = (resource.parent.as_ref()).zip(values::parent_id(resource, context.values));
+        let has_new_parent =
+            (self.reader.as_ref().zip(parent)).is_some_and(|(reader, (parent, id))| {
+                reader.session.forecast.is_coming(parent.resource, &id)
+            });
         for check in checks {
-            match self.try_resolve(check).await {
-                // What a lagging list still shows may be gone, which leaves nothing to check.
-                Err(fault) if fault.is_not_found() => {}
-                other => self.or_report(other).unwrap_or_default(),
+            // The API knows nothing yet of a parent that this run makes.
+            if !(has_new_parent && matches!(check(context.offline()), Err(Halt::Needs(..)))) {
+                self.resolve(check).await;
             }
         }
     }
 
     async fn resolve<T>(&mut self, function: impl Fn(Fetching) -> Outcome<T>) -> Option<T> {
-        let resolved = self.try_resolve(function).await;
-        self.or_report(resolved)
-    }
-
-    async fn try_resolve<T>(
-        &self,
-        function: impl Fn(Fetching) -> Outcome<T>,
-    ) -> Result<Option<T>, Fault> {
-        match &self.reader {
+        let resolved = match &self.reader {
             Some(reader) => reader.resolve(self.context, function).await,
             None => match function(self.context.offline()) {
                 Err(Halt::Diagnostic(diagnostic)) => Err(Fault::Diagnostic(diagnostic)),
                 other => Ok(other.ok()),
             },
-        }
-    }
-
-    fn or_report<T>(&mut self, resolved: Result<Option<T>, Fault>) -> Option<T> {
+        };
         resolved.unwrap_or_else(|fault| {
             let summary = format!(
                 "Can't plan {}",

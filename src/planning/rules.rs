@@ -26,7 +26,7 @@ struct Breach {
 }
 
 /// Errors for what no object can hold, and warnings for what an imported one could.
-pub fn of_any_value(attribute: &Attribute, value: &Value) -> Vec<Diagnostic> {
+pub fn of_any_value(attribute: &Attribute, value: &Value, has_state: bool) -> Vec<Diagnostic> {
     let all = breaches(attribute, value, &Path::attribute(attribute.name));
     let judged = all.into_iter().filter_map(|breach| match breach {
         Breach {
@@ -34,7 +34,8 @@ pub fn of_any_value(attribute: &Attribute, value: &Value) -> Vec<Diagnostic> {
         } => Some(breach.error),
         // It may stand for "unset".
         Breach { is_empty: true, .. } => None,
-        _ => Some(unless_existing(breach.error)),
+        _ if has_state => Some(unless_existing(breach.error)),
+        _ => Some(breach.error),
     });
     judged.collect()
 }

@@ -14,7 +14,7 @@ pub fn validate(view: &View, config: &Value) -> Diagnostics {
         Role::Lookup | Role::Credentials => id_or_name(view.resource, config).into_iter().collect(),
         Role::Collection | Role::Listing => Diagnostics::default(),
         Role::Resource | Role::Temporary | Role::Query | Role::Action => {
-            arguments(view.resource, config)
+            arguments(view.resource, config, view.role == Role::Resource)
         }
     }
 }
@@ -35,7 +35,8 @@ fn id_or_name(resource: &Resource, config: &Value) -> Option<Diagnostic> {
     (has_name != config.get(ID).is_null()).then(|| Diagnostic::error(COMBINATION, detail))
 }
 
-fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
+/// `has_state` is whether the block can stand for an object that exists already.
+fn arguments(resource: &'static Resource, config: &Value, has_state: bool) -> Diagnostics {
     let values = with_defaults(resource, config);
     let context = Context {
         config,
@@ -59,7 +60,7 @@ fn arguments(resource: &'static Resource, config: &Value) -> Diagnostics {
         .filter(|attribute| attribute.mode != Mode::Computed)
     {
         let configured = config.get(attribute.name);
-        found.extend(rules::of_any_value(attribute, configured));
+        found.extend(rules::of_any_value(attribute, configured, has_state));
         if is_sound {
             found.extend(out_of_place(
                 attribute,

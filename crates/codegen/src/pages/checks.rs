@@ -22,33 +22,36 @@ pub fn of(resource: &Resource, view: &View, functions: &Functions) -> Vec<[Strin
     };
     let of_steps = steps.into_iter().flatten().flat_map(|step| &step.checks);
     let calls = resource.checks.iter().chain(of_steps);
-    let rows = constraints("", &view.attributes)
+    let rows = constraints("", &view.attributes, view.role == Role::Resource)
         .into_iter()
         .chain(calls.filter_map(|call| named(call, functions)));
     rows.collect::<IndexSet<_>>().into_iter().collect()
 }
 
-fn constraints(prefix: &str, attributes: &[Attribute]) -> Vec<[String; 2]> {
+fn constraints(prefix: &str, attributes: &[Attribute], has_state: bool) -> Vec<[String; 2]> {
     let mut rows = Vec::new();
+    let mut attributes = Vec::from_iter(attributes);
+    attributes.sort_by_key(|one| &one.name);
     for attribute in attributes {
         let (path, ty) = (format!("{prefix}{}", attribute.name), &attribute.ty);
         let own = attribute.rules.iter();
-        let own = own.flat_map(|rules| sentences(rules, ty, ["It", "A new value"]));
+        let own = own.flat_map(|rules| sentences(rules, ty, ["It", "A new value"], has_state));
         let each = attribute.element_rules.iter();
-        let each = each.flat_map(|rules| sentences(rules, ty.element(), ["Each", "Each new one"]));
+        let each = each
+            .flat_map(|rules| sentences(rules, ty.element(), ["Each", "Each new one"], has_state));
         let rule = own.chain(each).collect::<Vec<_>>().join(" ");
         if !rule.is_empty() {
             rows.push([format!("`{path}`"), rule]);
         }
-        rows.extend(constraints(&format!("{path}."), ty.attributes()));
+        rows.extend(constraints(&format!("{path}."), ty.attributes(), has_state));
     }
     rows
 }
 
 /// The subjects are for the rules that always hold, and for those that an existing object may break.
-fn sentences(rules: &Rules, ty: &Type, [any, new]: [&str; 2]) -> Vec<String> {
+fn sentences(rules: &Rules, ty: &Type, [any, new]: [&str; 2], has_state: bool) -> Vec<String> {
     let words = rules.words(ty);
-    let new = if rules.strict { any } else { new };
+    let new = if rules.strict || !has_state { any } else { new };
     let is_length = matches!(ty, Type::String) && (rules.min, rules.max) != (Some(1), None);
     let demands = [
         (any, words.one_of),

@@ -205,3 +205,45 @@ fn the_table_of_operations_names_their_users() {
     assert!(table.contains("`GET /widgets` | `cloider_widget`, `cloider_widget_note` |"));
     assert!(table.contains("`DELETE /widgets/{widget_id}` | none |"));
 }
+
+#[test]
+fn a_rule_has_the_same_words_in_its_message_and_on_the_page() {
+    let tree = Tree::new().edit(
+        DOCUMENT,
+        "pattern: '^[a-z]+$'",
+        "pattern: '^[a-z]+$', x-must: be lower case letters, not: { enum: [new, old] }",
+    );
+    let output = tree.generate();
+    output.describes(
+        "widget.name",
+        &[
+            r#"bounds:"havefrom2to30characters""#,
+            r#"pattern:"belowercaseletters""#,
+            r#"reserved:"notbe`new`or`old`""#,
+            "strict:false",
+        ],
+    );
+    let page = &output.0["docs/resources/widget.md"];
+    for row in [
+        "| `name` | A new value must have from 2 to 30 characters. It must be lower case letters. It must not be `new` or `old`. |",
+        "| `size` | It must be a whole number from 1 to 9. |",
+        "| `name` and `colour` | The two differ. |",
+    ] {
+        assert!(page.contains(row), "no {row} in {page}");
+    }
+    assert!(!output.0["docs/data-sources/widget.md"].contains("## Checks"));
+
+    let keys = "name: { field: widget_name, pattern: ^w, must: start with w, strict: true, advice: Try wheel. }";
+    let output = tree.edit(WIDGET, "name: widget_name", keys).generate();
+    let row = "| `name` | It must have from 2 to 30 characters. It must start with w. It must not be `new` or `old`. Try wheel. |";
+    assert!(output.0["docs/resources/widget.md"].contains(row));
+}
+
+#[test]
+fn a_pattern_without_words_is_not_shown() {
+    let output = Tree::new().generate();
+    let page = &output.0["docs/resources/widget.md"];
+    assert!(
+        page.contains("It must have the form that the API asks for.") && !page.contains("[a-z]")
+    );
+}

@@ -314,3 +314,37 @@ fn independent_mistakes_are_reported_together() {
         "{first}"
     );
 }
+
+#[test]
+fn a_key_about_rules_needs_a_rule_to_be_about() {
+    let (armed, name) = ("default: false", "name: widget_name");
+    let cases = [
+        (
+            name,
+            "name: { field: widget_name, must: be short }",
+            "`must` needs a `pattern`",
+        ),
+        (
+            armed,
+            "default: false, strict: true",
+            "`strict` needs a pattern or a length",
+        ),
+        (
+            armed,
+            "default: false, advice: Arm it.",
+            "`advice` needs a constraint",
+        ),
+        (
+            armed,
+            "default: false, api_default: true",
+            "neither `default` nor `initial`",
+        ),
+        (armed, "api_default: 3", "has the type bool"),
+        (
+            name,
+            "name: { field: widget_name, api_default: w }",
+            "needs the mode `optional_computed`",
+        ),
+    ];
+    each_is_reported(WIDGET, &cases);
+}

@@ -31,6 +31,22 @@ fn every_key_has_an_example_that_builds() {
     }
 }
 
+#[test]
+fn every_pattern_on_a_page_has_words() {
+    let lacks_words = |page: &str| {
+        page.contains("that the API asks for") || page.contains("that the API reserves")
+    };
+    let pages = TODAY
+        .output
+        .iter()
+        .filter(|(path, page)| path.starts_with("docs/") && lacks_words(page));
+    let paths: Vec<_> = pages.map(|(path, _)| path.as_str()).collect();
+    assert_eq!(
+        paths, [""; 0],
+        "write `x-must` beside each pattern in the document"
+    );
+}
+
 fn faults(page: &str, built: &[Use]) -> Vec<String> {
     let mut faults = Vec::new();
     for (root, schema) in schemas() {

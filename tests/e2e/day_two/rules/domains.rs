@@ -74,10 +74,6 @@ fn a_quoted_text_is_warned_of_and_stored_as_written() {
 fn the_plan_shows_the_record_that_a_verification_will_wait_for() {
     let project = project_with(|config| config.verification = Verification::Never);
     let hcl = domain(&[]) + &verification();
-    (project.write(&hcl).try_plan().succeeds())
-        .says("Verifying example.com needs a TXT record")
-        .says("`-target`");
-
     project.applies(domain(&[]));
     let proof = &project.dashboard("GET", "/domains/example.com", Value::Null)["verification"];
     let value = proof["record_value"].as_str().unwrap();

@@ -15,7 +15,7 @@ const NO_OBJECT_HOLDS: &[Case] = &[
     ("target", r#"app_id = "a"; path = "api"; target_path = "/""#, Error(r#"`path` must start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens. It is "api"."#)),
     ("target", r#"app_id = "a"; target_path = "/a b""#, Error("`target_path` must start with a slash")),
     ("target", r#"cluster_id = "c"; loadbalancer = "gateway""#, Error("such as `ingress/gateway`")),
-    ("target", r#"domain = "shop.cloider.app"; cluster_id = "c"; loadbalancer = "a/b""#, Error("needs a custom domain")),
+    ("target", r#"domain = "shop.cloider.app"; cluster_id = "c"; loadbalancer = "a/b""#, Error("`loadbalancer` can't be set for shop.cloider.app")),
     ("target", r#"app_id = "a"; loadbalancer = """#, Nothing),
 
     ("app", "cpu = 0.5", Error("It is 0.5. It counts millicores")),
@@ -190,4 +190,19 @@ fn the_plan_reckons_with_what_an_app_has() {
     project.inject(Fault::json(200, list).on("listApps").always());
     project.write(app(web, &[r#"image_username = "ci""#]));
     project.assert_empty_plan();
+}
+
+#[test]
+fn an_ephemeral_object_is_always_new() {
+    let project = project();
+    if !project.cli().has(Feature::EphemeralResources) {
+        return;
+    }
+    let label = "a".repeat(65);
+    project.write(format!(
+        "ephemeral \"cloider_bucket_key\" \"ci\" {{\nlabel = {label:?}\nall_buckets = true\n}}"
+    ));
+    (project.validate().fails())
+        .says("`label` must have from 1 to 64 characters")
+        .never_says("Warning");
 }
