@@ -22,6 +22,13 @@ pub fn errors(
     match fault {
         Fault::Api(error) => by_field(error, summary, |field| argument_for(field, step?, change)),
         Fault::TimedOut => vec![Diagnostic::error(summary, timed_out(change, waiter))],
+        // The API's refusal may say what the wait was for, such as a TXT record.
+        Fault::Stopped
+            if let Some(error) = waiter.last_error().filter(|one| one.is_objection()) =>
+        {
+            let detail = format!("{}\nThe last request failed: {error}", fault.detail());
+            vec![Diagnostic::error(summary, detail)]
+        }
         other => vec![other.during(summary)],
     }
 }

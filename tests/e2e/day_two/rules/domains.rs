@@ -106,3 +106,15 @@ fn the_records_of_an_unknown_domain_are_an_empty_list_with_a_warning() {
         .applies(listing("example.com"))
         .never_says("Warning");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_verification_shows_its_record() {
+    let project = project_with(|config| config.verification = Verification::Never);
+    project.write(domain(&[]) + &verification());
+    let mut apply = project.start(&["apply", "-auto-approve"]);
+    apply.wait_until(|| project.sandbox().count("verifyDomain") > 0);
+    (apply.interrupt().wait().fails())
+        .says("The run was interrupted.")
+        .says("_cloider-verify.example.com with the value cloider-verify=");
+}
