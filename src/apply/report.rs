@@ -77,7 +77,7 @@ fn argument_for(field: &str, step: &Step, change: &Change) -> Option<&'static st
 }
 
 fn timed_out(change: &Change, waiter: &Waiter) -> String {
-    let (mention, id, operation) = (subject(change), change.id(), change.operation);
+    let (mention, id, operation) = (change.mention(), change.id(), change.operation);
     let is_named = id.is_empty() || mention.split(' ').any(|word| word == id);
     let id = if is_named {
         String::new()
@@ -101,12 +101,4 @@ fn timed_out(change: &Change, waiter: &Waiter) -> String {
         ));
     }
     lines.join("\n")
-}
-
-/// An action waits for its parent.
-fn subject(change: &Change) -> String {
-    match &change.resource.parent {
-        Some(parent) if !change.resource.run.is_empty() => parent.resource.mention(&change.wanted),
-        _ => change.mention(),
-    }
 }

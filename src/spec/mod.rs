@@ -192,10 +192,11 @@ impl Resource {
         let parent = self.parent.as_ref();
         match parent.and_then(|parent| Some((parent.resource, known(parent.attribute)?))) {
             None => own,
-            Some((parent, _)) if !self.run.is_empty() && !words.is_empty() => {
-                parent.mention(values)
+            Some((parent, id)) if !self.run.is_empty() => {
+                let mut values = values.clone();
+                values.set(ID, id.into());
+                parent.mention(&values)
             }
-            Some((parent, id)) if !self.run.is_empty() => format!("the {} {id}", parent.noun),
             // An id that is a name speaks for itself.
             Some((parent, name)) if parent.id_from.is_some() => format!("{own} of {name}"),
             Some((parent, id)) => format!("{own} of the {} {id}", parent.noun),

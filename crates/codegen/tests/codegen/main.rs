@@ -11,6 +11,7 @@ mod project;
 mod reference;
 mod references;
 mod released;
+mod reports;
 mod saved_forms;
 mod tree;
 mod updates;
