@@ -1,5 +1,6 @@
 //! The jobs of CONTRIBUTING.md, done with its own text and a real `cargo build`.
 
+mod api_changes;
 mod checkout;
 mod ssh_keys;
 
