@@ -62,7 +62,8 @@ pub async fn values_for(change: &Change<'_>, step: &Step) -> Result<Value, Fault
     Ok(values)
 }
 
-async fn read(change: &Change<'_>, attributes: &[&Attribute]) -> Result<Value, Fault> {
+/// The wanted values, with these arguments as the API has them now.
+pub async fn read(change: &Change<'_>, attributes: &[&Attribute]) -> Result<Value, Fault> {
     let (reader, mut present) = (&change.reader, change.wanted.clone());
     if attributes
         .iter()

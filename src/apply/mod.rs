@@ -7,6 +7,7 @@
 mod action;
 mod answer;
 mod change;
+mod clearing;
 mod create;
 mod delete;
 mod deploy;
@@ -17,6 +18,7 @@ mod left_alone;
 mod membership;
 mod outcome;
 mod references;
+mod renewal;
 mod report;
 mod rollout;
 mod step;

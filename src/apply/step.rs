@@ -1,7 +1,7 @@
 //! One step of an update: sent, recorded in state, and waited for.
 
 use super::landing::{Written, hidden_from_refresh};
-use super::{Change, Journal, answer, job, upload, write};
+use super::{Change, Journal, answer, clearing, job, renewal, upload, write};
 use crate::fault::Fault;
 use crate::spec::{Object, Receipt, Step};
 use crate::values::{condition, is_zero};
@@ -15,9 +15,20 @@ pub async fn perform(
     step: &'static Step,
     restarts: bool,
 ) -> Result<(), Fault> {
+    let (clears, renews) = (!step.clears.is_empty(), !step.renews.is_empty());
+    // A new object is attached to nothing, and its secret is new.
+    if change.is_create() && (clears || renews) {
+        return Ok(());
+    }
     announce(change, journal, step);
+    if clears {
+        // It waits by itself, and not for the planned values.
+        return Box::pin(clearing::perform(change, waiter, journal, step)).await;
+    }
     if step.uploads {
         upload::upload(change, waiter, journal, step).await?;
+    } else if renews {
+        Box::pin(renewal::perform(change, waiter, journal, step)).await?;
     } else {
         send_and_record(change, waiter, journal, step).await?;
     }
@@ -82,7 +93,7 @@ fn announce_some(change: &Change, journal: &mut Journal, step: &'static Step, na
     });
 }
 
-async fn send_and_record(
+pub async fn send_and_record(
     change: &mut Change<'_>,
     waiter: &mut Waiter<'_>,
     journal: &mut Journal,

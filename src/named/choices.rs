@@ -109,6 +109,13 @@ pub fn lower(value: Input, ranking: Input) -> Outcome {
         .into())
 }
 
+/// Whether the number becomes smaller.
+pub fn shrinks(value: Input) -> Outcome {
+    let number = |value: Value| value.to_json().as_f64();
+    let both = number(value.value()?).zip(number(value.prior()?));
+    Ok(both.is_some_and(|(new, old)| new < old).into())
+}
+
 /// A new value must be one that the API offers, in lower case.
 pub fn offered(value: Input, choices: Input) -> Verdict {
     if value.partial()?.as_str() == Some("") {

@@ -71,6 +71,21 @@ fn values_are_derived() {
 }
 
 #[test]
+fn only_a_number_that_is_known_to_be_smaller_shrinks() {
+    let shrinks: Derive = |c| choices::shrinks(c.input("a"));
+    for (old, new, expected) in [
+        (json!(10), json!(9), Some(true)),
+        (json!(10), json!(9.5), Some(true)),
+        (json!(10), json!(100), Some(false)),
+        (json!(null), json!(1), Some(false)),
+        (json!(10), json!(UNKNOWN), None),
+    ] {
+        let verdict = run(&json!({ "a": old }), &json!({ "a": new }), shrinks);
+        assert_eq!(verdict.ok(), expected.map(Value::from), "{old} to {new}");
+    }
+}
+
+#[test]
 fn checks_object_only_to_what_is_known_to_be_wrong() {
     type Check = fn(Context) -> Verdict;
     let either: Check = |c| arguments::either(c.input("a"), c.input("b"));

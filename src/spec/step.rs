@@ -10,6 +10,10 @@ pub struct Step {
     pub fields: &'static [(&'static str, &'static [&'static str])],
     /// The arguments that the step applies.
     pub attributes: &'static [&'static str],
+    /// Those of them that it unsets, whatever is planned.
+    pub clears: &'static [&'static str],
+    /// The secrets of which its answer shows new ones, once.
+    pub renews: &'static [&'static str],
     pub when: Condition,
     pub checks: &'static [Check],
     /// The answer holds the whole object.
@@ -48,6 +52,8 @@ impl Step {
             write,
             fields: &[],
             attributes: &[],
+            clears: &[],
+            renews: &[],
             when: &[],
             checks: &[],
             shows_object: false,

@@ -265,6 +265,10 @@ pub struct Step {
     pub endpoint: Endpoint,
     pub body: Vec<BodyField>,
     pub attributes: Vec<String>,
+    /// Those of them that it unsets, whatever is planned.
+    pub clears: Vec<String>,
+    /// The secrets of which its answer shows new ones, once.
+    pub renews: Vec<String>,
     pub when: Condition,
     pub checks: Vec<Call>,
     /// Where the answer holds the whole object, if it does.

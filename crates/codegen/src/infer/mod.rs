@@ -10,6 +10,7 @@ mod coherence;
 mod declaration;
 pub mod describe;
 mod drafts;
+mod effects;
 mod fit;
 mod inputs;
 mod origins;
@@ -88,8 +89,9 @@ fn resource(
         status: status::words(&declaration, &drafts.object),
         drafts,
     };
-    let attributes = attributes::decide(&scope);
-    let writes = steps::resolve(&scope, &attributes);
+    let mut attributes = attributes::decide(&scope);
+    let mut writes = steps::resolve(&scope, &attributes);
+    effects::infer(&scope, &mut attributes, &mut writes);
     let resource = resource::assemble(&scope, attributes, writes);
     let usage = usage::collect(&declaration, &resource);
     coherence::check(&scope, &usage);

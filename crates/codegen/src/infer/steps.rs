@@ -90,6 +90,8 @@ fn step(
             scope.names(&keys.on, &visible, &location.at("on"))
         },
         body,
+        clears: Vec::new(),
+        renews: Vec::new(),
         when: scope.condition(&keys.when, &visible, drafts.all(), &location.at("when")),
         checks: resolver.checks(&keys.checks, &location.at("checks")),
         object: keys.object.clone().or(shows_object.then(String::new)),

@@ -3,6 +3,7 @@
 mod build_script;
 mod calls;
 mod conventions;
+mod effects;
 mod glue;
 mod inference;
 mod mistakes;
