@@ -29,7 +29,7 @@ attributes:
   versioning: { from: getBucketVersioning, field: status, type: bool, convert: enabled_status, default: false }
   website:
     default: false
-    remedies: { Domains still point at this website: "A target routes to the website. Remove that `cloider_target` or point it elsewhere, and apply that first." }
+    remedies: { Domains still point at this website: "A target routes to the website. Remove it or point it elsewhere, and apply that first." }
   index_document: { field: website_index, default: index.html, pattern: "^[^/]+$", must: be a file name without a slash, applies_when: { website: true } }
   error_document: { field: website_error, default: "", applies_when: { website: true } }
   website_url: { changes_with: [website] }

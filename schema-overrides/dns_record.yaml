@@ -21,11 +21,7 @@ checks:
   - alias_has_room: { record_type: type }
   - needs_custom_domain: { value: values }
 attributes:
-  domain:
-    field: domain_name
-    convert: host_name
-    compare: same_domain
-    remedies: { "Can't add records on subdomains": A free subdomain has no DNS records. Use a custom domain. }
+  domain: { field: domain_name, convert: host_name, compare: same_domain }
   type: record_type
   name: { field: record_name, default: "", compare: same_host }
   values:

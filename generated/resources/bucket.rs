@@ -439,7 +439,7 @@ pub static RESOURCE: Resource = Resource {
         Remedy {
             path: "website",
             phrase: "Domains still point at this website",
-            text: "A target routes to the website. Remove that `cloider_target` or point it elsewhere, and apply that first.",
+            text: "A target routes to the website. Remove it or point it elsewhere, and apply that first.",
         },
     ],
     id_field: Some("hashed_id"),

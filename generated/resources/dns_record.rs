@@ -155,13 +155,6 @@ pub static RESOURCE: Resource = Resource {
             deleted_with_it: true,
         },
     ],
-    remedies: &[
-        Remedy {
-            path: "domain",
-            phrase: "Can't add records on subdomains",
-            text: "A free subdomain has no DNS records. Use a custom domain.",
-        },
-    ],
     id_field: Some("id"),
     known_as: &[&["type", "name"]],
     list: Some(&LIST_DNS_RECORDS_LISTING),

@@ -519,7 +519,7 @@ pub struct Attribute {
     /// Example: `deleted_with: app`
     pub deleted_with: Option<String>,
     /// Parts of refusals, each with what to say instead, at this argument.
-    /// Example: `remedies: { "Can't add records on subdomains": A free subdomain has no DNS records. Use a custom domain. }`
+    /// Example: `remedies: { Domains still point at this website: "A target routes to the website. Remove it or point it elsewhere, and apply that first." }`
     pub remedies: IndexMap<String, String>,
     /// The attribute is a set of ids of other objects, each of which lists this one.
     /// Example: `joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }`

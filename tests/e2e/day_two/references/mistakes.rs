@@ -108,17 +108,12 @@ fn an_action_blames_the_reference() {
 fn a_refusal_that_speaks_of_the_dashboard_is_put_in_terms_of_the_configuration() {
     let project = project();
     let to_bucket = "bucket_id = cloider_bucket.main.id";
-    let free = "domain = cloider_domain.free.id";
     let unverified = "domain = cloider_domain.main.name";
     project.write(
         bucket(&[])
             + &target(&[to_bucket])
             + &domain(&[])
             + &image_app("")
-            + &block(
-                "dns_record",
-                &[free, "type = \"TXT\"\nvalues = [\"a\"]\nttl = 300"],
-            )
             + &block("target", &[unverified, "app_id = cloider_app.api.id"]),
     );
     let failed = project.apply();
@@ -130,7 +125,14 @@ fn a_refusal_that_speaks_of_the_dashboard_is_put_in_terms_of_the_configuration()
         .never_says("domain page");
     assert_blames(&failed, to_bucket);
     assert_blames(&failed, unverified);
-    assert_blames(failed.says("Use a custom domain"), free);
     let targets = project.listed("/targets?domain_name=example.com", "path");
     assert_eq!(targets, Vec::<Value>::new());
+
+    let site = |website| bucket(&["public = true", website]) + &target(&[to_bucket]);
+    project.applies(site("website = true"));
+    let failed = project.write(site("website = false")).apply();
+    assert_blames(
+        failed.fails().says("A target routes to the website"),
+        "website = false",
+    );
 }
