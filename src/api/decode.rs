@@ -61,7 +61,7 @@ fn without_unused<T: DeserializeOwned>(body: &[u8], unused: &[&str]) -> Result<T
     }
 }
 
-fn remove(json: &mut Json, path: &[&str]) {
+pub(super) fn remove(json: &mut Json, path: &[&str]) {
     match (json, path) {
         (Json::Array(items), _) => items.iter_mut().for_each(|item| remove(item, path)),
         (Json::Object(fields), [name]) => drop(fields.remove(*name)),
@@ -152,6 +152,7 @@ pub async fn bounded(
         };
         return Ok(failure.into_response());
     }
+    super::raw::note(&headers, &body);
     let mut rebuilt = http::Response::new(body);
     (*rebuilt.status_mut(), *rebuilt.headers_mut()) = (status, headers);
     Ok(rebuilt.into())

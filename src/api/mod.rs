@@ -4,6 +4,7 @@ pub mod decode;
 mod error;
 mod operation;
 mod parameters;
+pub mod raw;
 
 pub use error::{ApiError, ErrorKind};
 pub use operation::{Answer, Get, Operation, Page, Paged, Pages, Paging};
@@ -16,10 +17,11 @@ use crate::transport::Transport;
 impl ClientHooks<Transport> for Client {
     async fn exec(
         &self,
-        request: reqwest::Request,
+        mut request: reqwest::Request,
         operation: &OperationInfo,
     ) -> reqwest::Result<reqwest::Response> {
         self.inner.note_request(operation.operation_id);
+        raw::amend(&mut request);
         // The client asks for JSON exactly where it will decode JSON, whatever the answer claims to be.
         let accept = request.headers().get(http::header::ACCEPT);
         let expects_json = accept.is_some_and(|media_type| media_type == "application/json");

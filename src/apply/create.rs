@@ -245,6 +245,7 @@ fn remaining_steps(
                 shown.get(name),
                 Context::of(resource, &shown),
             ),
+            _ if attribute.nullable => wanted.is_null(),
             _ => is_zero(wanted),
         }
     };

@@ -4,12 +4,13 @@ use jiff::Timestamp;
 use tfplugin::Value;
 
 use super::Change;
+use super::partial::{self, Partial};
 use crate::adopt::predates;
 use crate::fault::Fault;
 use crate::reading::details;
 use crate::retry::ReadBack;
 use crate::session::Freshness;
-use crate::spec::{Attribute, Context, Object, Origin, Resource, Step};
+use crate::spec::{Attribute, Context, Object, Origin, Request, Resource, Step};
 use crate::values::{condition, is_zero, pair_off, same, text};
 use crate::wait::{self, Comparison, Expectation, Waiter};
 
@@ -119,7 +120,11 @@ impl<'a> Landing<'a> {
         let change = self.written.change;
         let request =
             (change.reader).require(change.context(), |context| self.step.write.build(context));
-        let body = request.await?.api_form();
+        let (whole, omitted) = (
+            request.await?,
+            partial::omitted(change, self.step, |_| false),
+        );
+        let body = Partial { whole, omitted }.api_form();
         for (field, sources) in self.step.fields {
             let Value::List(sent) = body.get(field) else {
                 continue;

@@ -3,7 +3,7 @@
 
 use tfplugin::Value;
 
-use super::Change;
+use super::{Change, partial};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
 use crate::reading::{details, find};
@@ -36,11 +36,17 @@ pub fn arguments(change: &Change) -> Vec<&'static str> {
 }
 
 /// The values for one request of a step. Minutes may have passed since the step before it.
-pub async fn values_for(change: &Change<'_>, step: &Step) -> Result<Value, Fault> {
+pub async fn values_for(
+    change: &Change<'_>,
+    step: &Step,
+    omitted: &[&str],
+) -> Result<Value, Fault> {
     let (resource, mut values) = (change.resource, change.wanted.clone());
+    let is_held = |field: &str| !omitted.iter().any(|path| partial::is_at(field, path));
     let mut to_read = Vec::new();
     for attribute in resource.attributes_named(&change.left_alone) {
-        let is_sent = (step.fields.iter()).any(|(_, names)| names.contains(&attribute.name))
+        let is_sent = (step.fields.iter())
+            .any(|(field, names)| is_held(field) && names.contains(&attribute.name))
             && condition::applies(resource, attribute, &values) == Some(true);
         if step.omissible.contains(&attribute.name) {
             values.set(attribute.name, Value::Unknown);
@@ -55,7 +61,7 @@ pub async fn values_for(change: &Change<'_>, step: &Step) -> Result<Value, Fault
     for attribute in to_read {
         let value = present.get(attribute.name);
         // The API shows nothing for it while the object is of another kind.
-        if !value.is_null() || attribute.mode == Mode::Optional {
+        if !value.is_null() || attribute.mode == Mode::Optional || attribute.nullable {
             values.set(attribute.name, value.clone());
         }
     }

@@ -17,6 +17,7 @@ mod landing;
 mod left_alone;
 mod membership;
 mod outcome;
+mod partial;
 mod references;
 mod renewal;
 mod report;

@@ -3,12 +3,13 @@
 use tokio::sync::OwnedMutexGuard;
 
 use super::landing::{Landing, hidden_from_refresh};
+use super::partial::{self, Partial};
 use super::{Change, Journal, left_alone};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::reading::Reader;
 use crate::retry::{self, Freely, Never, UnlessLanded, WaitOut, Write};
-use crate::spec::{Context, Receipt, Request, Resend, Resource, Step};
+use crate::spec::{Context, Fetching, Receipt, Request, Resend, Resource, Step};
 use crate::transport::Scope;
 use crate::values::parent_id;
 use crate::wait::Waiter;
@@ -70,12 +71,12 @@ impl<'a> StepWrite<'a> {
                 other => drop(other?),
             }
         }
-        let values = &left_alone::values_for(self.change, step).await?;
-        reader
-            .require(Context { values, ..context }, |context| {
-                step.write.build(context)
-            })
-            .await
+        let private = self.journal.private();
+        let omitted = partial::omitted(self.change, step, |name| private.is_due(name));
+        let values = &left_alone::values_for(self.change, step, &omitted).await?;
+        let build = |context: Fetching| step.write.build(context);
+        let whole = reader.require(Context { values, ..context }, build).await?;
+        Ok(Box::new(Partial { whole, omitted }))
     }
 }
 

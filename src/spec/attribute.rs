@@ -19,6 +19,8 @@ pub struct Attribute {
     pub origin: Origin,
     /// A named conversion gives the value its final form.
     pub converted: bool,
+    /// A number or a boolean whose null differs from its zero.
+    pub nullable: bool,
     pub block: bool,
     pub sensitive: bool,
     pub write_only: bool,
@@ -49,6 +51,7 @@ impl Attribute {
         mode: Mode::Computed,
         origin: Origin::Local,
         converted: false,
+        nullable: false,
         block: false,
         sensitive: false,
         write_only: false,

@@ -18,6 +18,8 @@ pub struct Step {
     pub checks: &'static [Check],
     /// The answer holds the whole object.
     pub shows_object: bool,
+    /// A create may succeed without naming its object, which the list then shows.
+    pub may_lack_id: bool,
     /// The answer holds a URL to upload the payload to.
     pub uploads: bool,
     pub follow: Option<Job>,
@@ -26,6 +28,8 @@ pub struct Step {
     pub replicas: Option<Replicas>,
     /// The arguments that the API keeps as they are if the request leaves them out.
     pub omissible: &'static [&'static str],
+    /// The paths of the fields that are sent only when they change.
+    pub partial: &'static [&'static str],
     pub while_paused: bool,
     pub wait_out: &'static [&'static str],
     pub accept: &'static [&'static str],
@@ -57,11 +61,13 @@ impl Step {
             when: &[],
             checks: &[],
             shows_object: false,
+            may_lack_id: false,
             uploads: false,
             follow: None,
             restarts: false,
             replicas: None,
             omissible: &[],
+            partial: &[],
             while_paused: false,
             wait_out: &[],
             accept: &[],

@@ -7,7 +7,8 @@ use crate::spec::{Attribute, Context, Mode, Pair, Type};
 
 /// Whether two values of an attribute mean the same. An unknown value equals nothing.
 pub fn same(attribute: &Attribute, ours: &Value, theirs: &Value, context: Context) -> bool {
-    let is_blank = if attribute.mode == Mode::Optional && attribute.is_readable() {
+    let is_plain_option = attribute.mode == Mode::Optional && !attribute.nullable;
+    let is_blank = if is_plain_option && attribute.is_readable() {
         is_zero
     } else {
         is_empty

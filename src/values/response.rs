@@ -106,7 +106,7 @@ pub fn derive_all(resource: &'static Resource, values: &mut Value) {
 /// One attribute's value, from those that generated code has read from an answer.
 pub fn normalised(attribute: &Attribute, shown: &Value) -> Value {
     let raw = shown.get(attribute.name);
-    if attribute.converted {
+    if attribute.converted || attribute.nullable {
         return raw.clone();
     }
     null_if_unset(attribute, typed(&attribute.ty, raw))

@@ -142,6 +142,8 @@ pub struct Attribute {
     pub write_only: bool,
     pub origin: Origin,
     pub fields: Vec<String>,
+    /// A number or a boolean whose null differs from its zero.
+    pub nullable: bool,
     /// For a nested attribute, what a request holds while it is not set.
     pub unset: Option<Json>,
     pub fetch_when: Condition,
@@ -273,6 +275,9 @@ pub struct Step {
     pub checks: Vec<Call>,
     /// Where the answer holds the whole object, if it does.
     pub object: Option<String>,
+    pub new_id: NewId,
+    /// A create may succeed without naming its object, which the list then shows.
+    pub may_lack_id: bool,
     pub keep: Vec<(String, String)>,
     pub errors: Vec<String>,
     pub upload: Option<String>,
@@ -281,6 +286,8 @@ pub struct Step {
     pub replicas: Option<Replicas>,
     /// The arguments that the API keeps as they are if the request leaves them out.
     pub omissible: Vec<String>,
+    /// The paths of the fields that are sent only when they change.
+    pub partial: Vec<String>,
     pub while_paused: bool,
     pub wait_out: Vec<String>,
     pub accept: Vec<String>,
@@ -297,8 +304,21 @@ pub enum Resend {
     Adopt,
 }
 
+/// Where the answer to a create has the id.
+#[derive(Default)]
+pub enum NewId {
+    /// In the object's own field, wherever the answer holds the object or a part of it.
+    #[default]
+    InObject,
+    At(String),
+    /// Nowhere: only the list shows it.
+    Listed,
+}
+
 pub struct BodyField {
     pub name: String,
+    /// The field of the body that holds this one.
+    pub envelope: Option<String>,
     /// The first that is not null is sent.
     pub sources: Vec<Input>,
     pub unset: Option<Json>,

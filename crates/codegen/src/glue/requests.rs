@@ -7,6 +7,7 @@ use super::client_types::Field;
 use super::code::{Expr, atom, call, closure, constant, literal, pairs};
 use super::scope::Scope;
 use crate::functions::TO_API;
+use crate::infer::WHOLE_BODY;
 use crate::model::{Attribute, BodyField, Endpoint, Input, Type};
 use crate::rust_type::RustType;
 
@@ -16,12 +17,11 @@ pub fn body(scope: &Scope, endpoint: &Endpoint, fields: &[BodyField]) -> Expr {
     let Some(ty) = &typed.method.body else {
         return closure("_", atom("Ok(())"));
     };
+    let whole = fields.iter().find(|one| one.name == WHOLE_BODY);
     let built = match ty {
-        RustType::Struct(_) => structure(scope, ty, |field| {
-            let planned = fields.iter().find(|one| one.name == field.in_api)?;
-            body_field(scope, planned, field)
-        }),
-        _ => atom("Default::default()"),
+        RustType::Struct(_) => within(scope, ty, fields, None),
+        _ => (whole.and_then(|whole| body_field(scope, whole, ty)))
+            .unwrap_or_else(|| atom("Default::default()")),
     };
     scope.define_function(
         &format!("{} request", typed.operation.id),
@@ -29,6 +29,28 @@ pub fn body(scope: &Scope, endpoint: &Endpoint, fields: &[BodyField]) -> Expr {
         format!("Outcome<{ty}>"),
         call("Ok", [built]),
     )
+}
+
+/// The struct of the body itself, or of one of its envelopes.
+fn within(scope: &Scope, ty: &RustType, fields: &[BodyField], envelope: Option<&String>) -> Expr {
+    structure(scope, ty.without_option(), |field| {
+        let name = &field.in_api;
+        if envelope.is_none() && fields.iter().any(|one| one.envelope.as_ref() == Some(name)) {
+            let inner = within(scope, &field.ty, fields, Some(name));
+            return Some(as_field(inner, &field.ty));
+        }
+        let mut planned = fields
+            .iter()
+            .filter(|one| one.envelope.as_ref() == envelope);
+        body_field(scope, planned.find(|one| one.name == *name)?, &field.ty)
+    })
+}
+
+fn as_field(value: Expr, ty: &RustType) -> Expr {
+    match ty {
+        RustType::Option(_) => call("Some", [value]),
+        _ => value,
+    }
 }
 
 pub fn parameters(scope: &Scope, endpoint: &Endpoint) -> Expr {
@@ -67,22 +89,19 @@ fn structure(scope: &Scope, ty: &RustType, fill: impl Fn(&Field) -> Option<Expr>
     Expr::Struct(ty.to_string(), fields.collect(), None)
 }
 
-fn body_field(scope: &Scope, planned: &BodyField, field: &Field) -> Option<Expr> {
-    let ty = field.ty.without_option();
+fn body_field(scope: &Scope, planned: &BodyField, field: &RustType) -> Option<Expr> {
+    let ty = field.without_option();
     if let [Input::Literal(json)] = &planned.sources[..]
         && let Some(value) = rust_literal(json)
     {
-        return Some(match field.ty {
-            RustType::Option(_) => call("Some", [value]),
-            _ => value,
-        });
+        return Some(as_field(value, field));
     }
     let sources = planned.sources.iter();
     let sources = sources.map(|input| source(scope, &planned.name, input, Some(ty)));
     let first_set = sources.reduce(|first, next| first.method("or", [next]))?;
     Some(finished(
         first_set,
-        &field.ty,
+        field,
         planned.unset.as_ref(),
         planned.required,
     ))

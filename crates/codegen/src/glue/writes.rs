@@ -7,7 +7,7 @@ use super::objects::{self, Need};
 use super::paths::Typed;
 use super::requests;
 use super::scope::Scope;
-use crate::model::{BodyField, Endpoint, Input, Joins, Origin, Step};
+use crate::model::{BodyField, Endpoint, Input, Joins, NewId, Origin, Step};
 
 pub fn step(scope: &Scope, step: &Step, is_create: bool) -> Expr {
     let receipt = receipt(scope, step, is_create);
@@ -18,6 +18,7 @@ pub fn step(scope: &Scope, step: &Step, is_create: bool) -> Expr {
 pub fn membership(scope: &Scope, joins: &Joins) -> Expr {
     let list = BodyField {
         name: joins.field.clone(),
+        envelope: None,
         sources: vec![Input::Attribute("joined.entries".to_owned())],
         unset: None,
         required: true,
@@ -97,9 +98,14 @@ fn receipt(scope: &Scope, step: &Step, is_create: bool) -> Expr {
 }
 
 fn object(scope: &Scope, step: &Step, answer: &Typed, is_create: bool) -> Option<Expr> {
-    let (path, need) = match &step.object {
-        Some(path) => (&**path, Need::Whole),
-        None => ("", is_create.then_some(Need::IdAndTimes)?),
+    let (path, need) = match (&step.object, &step.new_id) {
+        (_, NewId::Listed) => return None,
+        (_, NewId::At(path)) => {
+            let id = answer.clone().at(path, scope.types)?.through("text_of");
+            return Some(with_defaults("Object", [("id", Some(id))]));
+        }
+        (Some(path), _) => (&**path, Need::Whole),
+        (None, _) => ("", is_create.then_some(Need::IdAndTimes)?),
     };
     let shown = answer.clone().at(path, scope.types)?.or_default();
     scope.types.fields(&shown.ty).first()?;

@@ -5,7 +5,7 @@ use super::declaration::Declaration;
 use super::drafts::{Draft, local};
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::{describe, fit, is_identifier, origins};
+use super::{describe, fit, is_identifier, origins, placement};
 use crate::conventions::STATUS;
 use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
@@ -176,6 +176,7 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
     } else {
         rules(draft)
     };
+    let nullable = is_nullable(draft);
     let mut attribute = Attribute {
         name: draft.name.clone(),
         description: String::new(),
@@ -187,7 +188,11 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
         write_only: keys.write_only,
         origin: origins::origin(scope, draft),
         fields: draft.fields.clone(),
-        unset: draft.request.as_ref().and_then(Shape::unset),
+        nullable,
+        unset: draft
+            .request
+            .as_ref()
+            .and_then(|shape| unset(shape, nullable)),
         fetch_when: condition(&keys.fetch_when, "fetch_when"),
         reveal: origins::reveal(scope, draft),
         default: keys
@@ -217,6 +222,7 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
         element_rules,
     };
     fit::check(draft, &attribute);
+    placement::check_attribute(scope.declaration, draft, &attribute);
     let asked = draft
         .request
         .as_ref()
@@ -231,9 +237,31 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
     attribute
 }
 
+/// Null differs from zero. Text and lists need no such flag, since empty ones read as null.
+fn is_nullable(draft: &Draft) -> bool {
+    let mut shapes = draft.response.iter().chain(&draft.request);
+    draft.keys.convert.is_none() && shapes.any(|shape| shape.nullable && is_number_or_bool(shape))
+}
+
+fn is_number_or_bool(shape: &Shape) -> bool {
+    matches!(shape.form, Form::Integer | Form::Number | Form::Bool)
+}
+
+/// What a request holds while the attribute is null. Zero cannot stand in where null differs from it.
+pub fn unset(field: &Shape, is_nullable: bool) -> Option<serde_json::Value> {
+    field.unset().filter(|zero| zero.is_null() || !is_nullable)
+}
+
 fn type_of(scope: &Scope, draft: &Draft, mode: Mode, sensitive: bool) -> Type {
-    let strings = |collection| Type::Collection(collection, Box::new(Type::String));
     let shape = draft.response.as_ref().or(draft.request.as_ref());
+    let unconverted = shape.filter(|_| draft.keys.convert.is_none());
+    let element = match unconverted.map(|shape| &shape.form) {
+        Some(Form::List(element) | Form::Map(element)) if is_number_or_bool(element) => {
+            documented_type(element, draft, &Type::default)
+        }
+        _ => Type::String,
+    };
+    let of_elements = |collection| Type::Collection(collection, Box::new(element));
     let has_own_attributes = !draft.keys.attributes.is_empty()
         && shape.is_none_or(|shape| shape.element().fields().next().is_none());
     let object = || Type::Object(nested(scope, draft, mode, sensitive));
@@ -241,9 +269,9 @@ fn type_of(scope: &Scope, draft: &Draft, mode: Mode, sensitive: bool) -> Type {
         Some(TypeName::String) => Type::String,
         Some(TypeName::Number) => Type::Number,
         Some(TypeName::Bool) => Type::Bool,
-        Some(TypeName::List) => strings(Collection::List),
-        Some(TypeName::Set) => strings(Collection::Set),
-        Some(TypeName::Map) => strings(Collection::Map),
+        Some(TypeName::List) => of_elements(Collection::List),
+        Some(TypeName::Set) => of_elements(Collection::Set),
+        Some(TypeName::Map) => of_elements(Collection::Map),
         None if has_own_attributes => object(),
         None => shape.map_or(Type::String, |shape| documented_type(shape, draft, &object)),
     }
@@ -277,7 +305,7 @@ fn nested(scope: &Scope, outer: &Draft, outer_mode: Mode, sensitive: bool) -> Ve
         );
         draft.keys.sensitive |= sensitive;
         draft.check_paired(&[response, request], |_| false);
-        fit::check_nested(draft);
+        placement::check_nested(draft);
     }
     finish_all(scope, &drafts, |draft| match draft.keys.mode {
         _ if outer_mode == Mode::Computed => Mode::Computed,

@@ -8,10 +8,6 @@ use super::steps::accepts;
 use super::usage::Usage;
 use crate::model::Role;
 
-const RESOURCE_ONLY: [&str; 8] = [
-    "prepare", "create", "update", "delete", "adopt", "holds", "pause", "timeouts",
-];
-
 pub fn check(scope: &Scope, usage: &Usage) {
     check_role(scope);
     check_read(scope);
@@ -20,7 +16,7 @@ pub fn check(scope: &Scope, usage: &Usage) {
     }
 }
 
-/// Each role has keys that it needs, and keys that it cannot have.
+/// Each role has keys that it needs.
 fn check_role(scope: &Scope) {
     let declaration = scope.declaration;
     let Declaration {
@@ -46,13 +42,6 @@ fn check_role(scope: &Scope) {
         "an action needs `run`, and nothing else has it",
     );
     if *role != Role::Resource {
-        for key in RESOURCE_ONLY {
-            require(
-                location.json().get(key).is_none(),
-                key,
-                "only a resource has this key",
-            );
-        }
         return;
     }
     let creates = declaration.steps(Phase::Create);
@@ -105,7 +94,8 @@ fn check_send(declaration: &Declaration, usage: &Usage) {
     } = declaration;
     let operations = &project.api.operations;
     let used = usage.operations.iter().map(|id| &operations[id]);
-    let accepted: Vec<_> = used.flat_map(accepts).collect();
+    let mut accepted: Vec<_> = used.flat_map(accepts).collect();
+    accepted.extend(&usage.fields);
     // An earlier mistake may have kept the request that takes a field out of the model.
     let is_spoilt = location.is_spoilt();
     let is_excused = |field| {

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::{Project, is_identifier};
 use crate::OVERRIDES;
 use crate::model::{Resource, Role};
-use crate::overrides::{Loaded, Override, Step};
+use crate::overrides::{Loaded, Override, Step, Steps};
 use crate::yaml::Location;
 
 /// The time limit of an action whose parent states none for an update.
@@ -40,8 +40,36 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// The phases whose requests bring attributes, and whose answers can be kept.
+    pub const ALL: [Self; 5] = [
+        Self::Prepare,
+        Self::Create,
+        Self::Update,
+        Self::Delete,
+        Self::Run,
+    ];
+
+    /// The phases whose requests bring attributes.
     pub const ALL_BUT_DELETE: [Self; 4] = [Self::Prepare, Self::Create, Self::Update, Self::Run];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Prepare => "prepare",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Delete => "delete",
+            Self::Run => "run",
+        }
+    }
+
+    pub fn steps_in(self, keys: &Override) -> &Steps {
+        match self {
+            Self::Prepare => &keys.prepare,
+            Self::Create => &keys.create,
+            Self::Update => &keys.update,
+            Self::Delete => &keys.delete,
+            Self::Run => &keys.run,
+        }
+    }
 }
 
 pub fn read<'a>(
@@ -150,13 +178,7 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn steps(&self, phase: Phase) -> Vec<(Step, Location<'a>)> {
-        let (key, steps) = match phase {
-            Phase::Prepare => ("prepare", &self.keys.prepare),
-            Phase::Create => ("create", &self.keys.create),
-            Phase::Update => ("update", &self.keys.update),
-            Phase::Delete => ("delete", &self.keys.delete),
-            Phase::Run => ("run", &self.keys.run),
-        };
+        let (key, steps) = (phase.key(), phase.steps_in(self.keys));
         let steps = steps.as_slice().iter().enumerate();
         steps
             .map(|(index, step)| (step.expanded(), self.location.at(key).nth(index)))
@@ -164,7 +186,7 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn restarting_steps(&self) -> Vec<Step> {
-        let steps = [Phase::Update, Phase::Run].map(|phase| self.steps(phase));
+        let steps = [Phase::Update, Phase::Delete, Phase::Run].map(|phase| self.steps(phase));
         let steps = steps.into_iter().flatten().map(|(step, _)| step);
         steps.filter(|step| step.restarts).collect()
     }
@@ -204,7 +226,7 @@ impl<'a> Declaration<'a> {
 
     /// The names under which steps and jobs keep parts of answers.
     pub fn kept_names(&self) -> Vec<String> {
-        let phases = Phase::ALL_BUT_DELETE;
+        let phases = Phase::ALL;
         let steps = phases.into_iter().flat_map(|phase| self.steps(phase));
         let jobs = self
             .keys

@@ -10,21 +10,6 @@ use crate::overrides::Mode;
 use crate::shape::{Form, Shape};
 use crate::yaml::Location;
 
-const OUTERMOST_ONLY: [&str; 12] = [
-    "api_default",
-    "applies_when",
-    "changes_with",
-    "derive",
-    "fetch_when",
-    "from",
-    "initial",
-    "joins",
-    "once",
-    "replace",
-    "reveal",
-    "write_only",
-];
-
 /// An attribute of a resource must reach the API if it is set, and be read if it names a field.
 pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
     let Scope {
@@ -87,13 +72,6 @@ pub fn check(draft: &Draft, attribute: &Attribute) {
     }
 }
 
-pub fn check_nested(draft: &Draft) {
-    let entry = draft.location.entries().filter(|_| draft.is_declared);
-    for (key, location) in entry.filter(|(key, _)| OUTERMOST_ONLY.contains(key)) {
-        location.mistake(format!("`{key}` has no effect inside an object"));
-    }
-}
-
 fn check_keys(draft: &Draft, attribute: &Attribute) {
     let location = &draft.location;
     let has = |key| draft.is_declared && location.json().get(key).is_some();
@@ -119,15 +97,6 @@ fn check_keys(draft: &Draft, attribute: &Attribute) {
         location
             .at("field")
             .mistake("give one field, or a `convert` that joins several");
-    }
-    let is_paired = draft.response.is_some() || draft.keys.ty.is_some();
-    for key in ["replace", "one_of", "pattern"] {
-        if has(key) && is_paired && attribute.mode == Mode::Computed {
-            location.at(key).mistake(format!(
-                "only an argument has `{key}`, and `{}` is computed",
-                draft.name
-            ));
-        }
     }
 }
 
@@ -172,6 +141,18 @@ fn check_types(draft: &Draft, attribute: &Attribute) {
     {
         location.mistake(format!(
             "`{name}` is a {shown} in answers and {sent} in requests; add a `convert`"
+        ));
+    }
+    let holds_objects = |shape: &Shape| matches!(&shape.form, Form::List(one) | Form::Map(one) if one.fields().next().is_some());
+    if draft.keys.ty.is_some()
+        && draft
+            .response
+            .iter()
+            .chain(&draft.request)
+            .any(holds_objects)
+    {
+        location.at("type").mistake(format!(
+            "`{name}` holds objects, which have no `type`; write `unordered: true` if their order means nothing"
         ));
     }
     let own = describe::type_name(&attribute.ty).replace("set", "list");

@@ -5,6 +5,7 @@
 
 mod answers;
 mod attributes;
+mod bodies;
 mod calls;
 mod coherence;
 mod declaration;
@@ -12,8 +13,11 @@ pub mod describe;
 mod drafts;
 mod effects;
 mod fit;
+mod idle;
 mod inputs;
 mod origins;
+mod placement;
+mod receipts;
 mod references;
 mod replicas;
 mod requests;
@@ -33,6 +37,8 @@ use crate::overrides::{Loaded, Override};
 use crate::yaml::Location;
 use scope::Scope;
 pub use views::type_name;
+
+pub use bodies::WHOLE_BODY;
 
 /// The operation that checks the token when the provider is configured.
 const TOKEN_CHECK: &str = "whoami";
@@ -60,6 +66,7 @@ pub fn provider(project: &Project) -> Provider {
             resources.push(resource);
         }
     }
+    idle::check_invalidated(project, &resources);
     resources.sort_by(|a, b| a.name.cmp(&b.name));
     let operations = project
         .api
@@ -82,6 +89,7 @@ fn resource(
     earlier: &[Resource],
 ) -> Option<Resource> {
     let declaration = declaration::read(project, keys, location, earlier)?;
+    placement::check_file(&declaration);
     let drafts = answers::draft_attributes(&declaration)?;
     let drafts = requests::pair(&declaration, drafts);
     let scope = Scope {
@@ -95,6 +103,8 @@ fn resource(
     let resource = resource::assemble(&scope, attributes, writes);
     let usage = usage::collect(&declaration, &resource);
     coherence::check(&scope, &usage);
+    idle::check_jobs(&declaration);
+    idle::check_kept(&declaration, &usage.names);
     Some(Resource {
         views: views::of(&resource, declaration.role, &keys.description),
         touches: usage.touches,

@@ -2,7 +2,7 @@
 
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::steps;
+use super::{idle, steps};
 use crate::conventions::{STATUS, check_status};
 use crate::model::{Replicas, Role};
 use crate::shape::Form;
@@ -33,7 +33,6 @@ pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
     for word in &keys.failed {
         check_status("failed", word, &status.rules.one_of, &location);
     }
-    let answer_fields = answer_fields(scope);
     let retry = (keys.retry.as_ref()).filter(|_| declaration.role == Role::Resource);
     Some(Replicas {
         read: Resolver::new(scope).read_endpoint(&keys.read, &location.at("read"))?,
@@ -44,7 +43,12 @@ pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
             &location.at("when"),
         ),
         unless: match declaration.keys.replicas {
-            Some(_) => scope.condition(&keys.unless, &answer_fields, &[], &location.at("unless")),
+            Some(_) => {
+                let (steps, location) = (declaration.restarting_steps(), location.at("unless"));
+                idle::check_unless(declaration.project, &keys.unless, &steps, &location);
+                let fields: Vec<_> = keys.unless.keys().map(String::as_str).collect();
+                scope.condition(&keys.unless, &fields, &[], &location)
+            }
             None => Vec::new(),
         },
         id: keys.id.clone(),
@@ -55,20 +59,11 @@ pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
     })
 }
 
-/// The fields that the answers of the steps that restart have.
-fn answer_fields<'a>(scope: &Scope<'a>) -> Vec<&'a str> {
-    let operations = &scope.declaration.project.api.operations;
-    let steps = scope.declaration.restarting_steps().into_iter();
-    let answers = steps.filter_map(|step| Some(&operations.get(&step.operation)?.answer));
-    let fields = answers.flat_map(|answer| answer.fields());
-    fields.map(|(name, _)| name.as_str()).collect()
-}
-
 /// Reports a key that no step would use.
 pub fn check_used(scope: &Scope) {
     let declaration = scope.declaration;
     if declaration.keys.replicas.is_some() && declaration.restarting_steps().is_empty() {
         let location = declaration.location.at("replicas");
-        location.mistake("`replicas` needs an `update` or `run` step with `restarts: true`");
+        location.mistake("`replicas` needs a step with `restarts: true`");
     }
 }

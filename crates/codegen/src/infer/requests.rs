@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::declaration::{Declaration, Phase};
 use super::drafts::{Draft, Drafts};
-use super::{calls, first_segment};
+use super::{bodies, calls, first_segment};
 use crate::api::Operation;
 use crate::model::Role;
 use crate::overrides::{Call, Step};
@@ -26,7 +26,7 @@ pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Dra
     if declaration.role == Role::Query {
         pair_parameters(declaration, &mut drafts);
     }
-    let mut bodies = BTreeMap::new();
+    let mut shapes = BTreeMap::new();
     for phase in Phase::ALL_BUT_DELETE {
         for (step, location) in declaration.steps(phase) {
             let api = declaration.project.api;
@@ -34,17 +34,18 @@ pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Dra
                 drafts.are_complete = false;
                 continue;
             };
+            let opened = bodies::open(declaration, &drafts.object, operation, (&step, &location));
             let request = Request {
                 declaration,
                 phase,
                 location,
             };
-            pair_body(&request, operation, &step, &mut drafts);
-            bodies.extend(operation.body.as_ref().map(|body| (&operation.id, body)));
+            pair_body(&request, &opened.operation, &step, &mut drafts);
+            shapes.extend(opened.operation.body.map(|body| (&operation.id, body)));
         }
     }
     if drafts.are_complete {
-        check_paired(&drafts, bodies.into_values().collect());
+        check_paired(&drafts, shapes.values().collect());
     }
     drafts
 }

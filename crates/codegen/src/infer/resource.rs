@@ -3,7 +3,7 @@
 use heck::ToShoutySnakeCase;
 
 use super::calls::Site;
-use super::declaration::Declaration;
+use super::declaration::{Declaration, Phase};
 use super::drafts::Draft;
 use super::inputs::Resolver;
 use super::scope::Scope;
@@ -12,7 +12,7 @@ use super::{references, views};
 use crate::EXAMPLES;
 use crate::model::{Adopt, Attribute, Parent, Platform, Resource, Role};
 use crate::overrides::{Kind, Payload};
-use crate::yaml::plain_text;
+use crate::yaml::{Location, plain_text};
 
 /// Leaves out what follows from the whole: the views, and the operations that it uses and touches.
 pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Resource {
@@ -135,18 +135,33 @@ fn kinds(scope: &Scope) -> Vec<(String, Kind)> {
         return Vec::new();
     };
     let (location, visible) = (location.at("kinds"), scope.visible_names());
-    if let Some(field) = &kinds.field {
-        scope
-            .drafts
-            .object
-            .require(field, "the object", &location.at("field"));
-    }
+    let documented = (kinds.field.as_ref()).map(|field| kind_words(scope, field, &location));
+    let documented = documented.unwrap_or_default();
     for (name, kind) in &kinds.each {
         let location = location.at("each").at(name);
+        if !documented.is_empty() && !documented.contains(name) {
+            location.unknown::<(), _>("kind in the document named", name, &documented);
+        }
         scope.names(&kind.needs, &visible, &location.at("needs"));
         scope.names(&kind.allows, &visible, &location.at("allows"));
     }
     kinds.each.clone().into_iter().collect()
+}
+
+/// The values that the document lists for the field, in the object or in a request.
+fn kind_words(scope: &Scope, field: &str, kinds: &Location) -> Vec<String> {
+    let declaration = scope.declaration;
+    let shown = (scope.drafts.object).require(field, "the object", &kinds.at("field"));
+    let steps = Phase::ALL
+        .into_iter()
+        .flat_map(|one| declaration.steps(one));
+    let operations = &declaration.project.api.operations;
+    let sent =
+        steps.filter_map(|(step, _)| operations.get(&step.operation)?.body.as_ref()?.field(field));
+    let shapes = shown.into_iter().chain(sent);
+    shapes
+        .flat_map(|shape| shape.rules.one_of.clone())
+        .collect()
 }
 
 fn payload(scope: &Scope) -> Option<Payload> {

@@ -2,12 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::attributes::version_of;
+use super::attributes::{unset, version_of};
 use super::calls::Site;
 use super::declaration::{Declaration, Phase};
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::{first_segment, replicas};
+use super::{bodies, first_segment, receipts, replicas};
 use crate::CONVENTIONS;
 use crate::api::Operation;
 use crate::conventions::{STATUS, check_status};
@@ -61,18 +61,20 @@ fn step(
         .project
         .api
         .operation(&keys.operation, &location.at("operation"))?;
-    check_step(scope, keys, operation, location);
+    let opened = bodies::open(declaration, &drafts.object, operation, (keys, location));
+    let operation = &opened.operation;
+    check_step(scope, keys, operation, phase, location);
     let (resolver, visible) = (Resolver::new(scope), scope.visible_names());
     let body = operation.request_fields();
     let mut body: Vec<_> = body
-        .filter_map(|(name, shape)| body_field(scope, name, shape, keys, location))
+        .filter_map(|(name, shape)| body_field(scope, (name, shape), keys, attributes, location))
         .collect();
+    for field in &mut body {
+        field.envelope = opened.envelopes.get(&field.name).cloned();
+    }
     let omissible = leave_out_kept_fields(&mut body, operation, attributes);
-    let shows_object = declaration.role == Role::Resource
-        && drafts
-            .object
-            .fields()
-            .all(|(name, _)| operation.answer.field(name).is_some());
+    let partial = partial_fields(&body, operation);
+    let receipt = receipts::read(scope, keys, operation, phase, location);
     let inherited = declaration
         .subject()
         .into_iter()
@@ -94,7 +96,9 @@ fn step(
         renews: Vec::new(),
         when: scope.condition(&keys.when, &visible, drafts.all(), &location.at("when")),
         checks: resolver.checks(&keys.checks, &location.at("checks")),
-        object: keys.object.clone().or(shows_object.then(String::new)),
+        object: receipt.object,
+        new_id: receipt.new_id,
+        may_lack_id: receipt.may_lack_id,
         keep: keys.keep.clone().into_iter().collect(),
         errors: keys.errors.clone(),
         upload: keys.upload.clone(),
@@ -108,6 +112,7 @@ fn step(
             .then(|| replicas::resolve(scope, location))
             .flatten(),
         omissible,
+        partial,
         while_paused: keys.while_paused,
         wait_out: wait_out.cloned().collect(),
         accept: keys.accept.clone(),
@@ -143,6 +148,23 @@ fn leave_out_kept_fields(
     names
 }
 
+/// The paths of the fields that are sent only when they change. A nullable field that is marked as
+/// kept is among them, since its Rust type would spell an unset value as null.
+fn partial_fields(body: &[BodyField], operation: &Operation) -> Vec<String> {
+    let keeps_all = operation.method == "PATCH";
+    let optional = operation
+        .request_fields()
+        .filter(|(_, shape)| !shape.required);
+    let kept =
+        optional.filter(|(_, shape)| keeps_all || shape.is_kept_if_omitted && shape.nullable);
+    let fields = kept.filter_map(|(name, _)| body.iter().find(|field| field.name == *name));
+    let path = |field: &BodyField| match &field.envelope {
+        Some(envelope) => format!("{envelope}.{}", field.name),
+        None => field.name.clone(),
+    };
+    fields.map(path).collect()
+}
+
 /// The step that runs a failed job or rollout again.
 pub fn retry(scope: &Scope, operation: &str, location: &Location) -> Option<Box<Step>> {
     step(scope, &plain(operation), Phase::Run, &[], location).map(Box::new)
@@ -156,7 +178,13 @@ fn plain(operation: &str) -> overrides::Step {
     }
 }
 
-fn check_step(scope: &Scope, keys: &overrides::Step, operation: &Operation, location: &Location) {
+fn check_step(
+    scope: &Scope,
+    keys: &overrides::Step,
+    operation: &Operation,
+    phase: Phase,
+    location: &Location,
+) {
     let id = &operation.id;
     if operation.method == "GET" {
         location
@@ -176,7 +204,6 @@ fn check_step(scope: &Scope, keys: &overrides::Step, operation: &Operation, loca
     }
     let answer_fields = (keys.keep.values().map(|field| ("keep", field)))
         .chain(keys.errors.iter().map(|field| ("errors", field)))
-        .chain(keys.object.iter().map(|field| ("object", field)))
         .chain(keys.upload.iter().map(|field| ("upload", field)));
     for (key, field) in answer_fields {
         operation
@@ -184,9 +211,12 @@ fn check_step(scope: &Scope, keys: &overrides::Step, operation: &Operation, loca
             .require(field, &format!("`{id}`'s answer"), &location.at(key));
     }
     let declaration = scope.declaration;
-    let status = declaration
-        .subject()
-        .map_or(&scope.status, |subject| &subject.model.status);
+    // What restarts after the delete of a setting is its parent.
+    let of_setting = declaration
+        .parent
+        .filter(|_| phase == Phase::Delete && declaration.id.is_none());
+    let subject = declaration.subject().or(of_setting);
+    let status = subject.map_or(&scope.status, |subject| &subject.model.status);
     if keys.restarts && status.is_none() {
         location
             .at("restarts")
@@ -201,9 +231,9 @@ fn check_step(scope: &Scope, keys: &overrides::Step, operation: &Operation, loca
 
 fn body_field(
     scope: &Scope,
-    name: &str,
-    shape: &Shape,
+    (name, shape): (&str, &Shape),
     keys: &overrides::Step,
+    attributes: &[Attribute],
     location: &Location,
 ) -> Option<BodyField> {
     let Scope {
@@ -232,10 +262,15 @@ fn body_field(
             "nothing supplies the field `{name}`; give it under `send`"
         ));
     }
+    let is_nullable = |source: &Input| {
+        let mut nullable = attributes.iter().filter(|one| one.nullable);
+        matches!(source, Input::Attribute(name) if nullable.any(|one| one.name == *name))
+    };
     Some(BodyField {
         name: name.to_owned(),
+        envelope: None,
+        unset: unset(shape, sources.iter().any(is_nullable)),
         sources,
-        unset: shape.unset(),
         required: shape.required || shape.nullable,
     })
 }

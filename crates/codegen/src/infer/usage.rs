@@ -7,10 +7,14 @@ use super::first_segment;
 use super::references::lists_of_dependents;
 use crate::model::{Attribute, Call, Endpoint, Input, Origin, Replace, Resource, Step};
 
-/// Ids of operations, sorted.
 pub struct Usage {
+    /// Ids of operations, sorted, as are the `touches`.
     pub operations: Vec<String>,
     pub touches: Vec<String>,
+    /// The attributes, and whatever other names requests, functions and jobs take values by.
+    pub names: Vec<String>,
+    /// The fields that requests are sent with.
+    pub fields: Vec<String>,
 }
 
 pub fn collect(declaration: &Declaration, resource: &Resource) -> Usage {
@@ -18,14 +22,16 @@ pub fn collect(declaration: &Declaration, resource: &Resource) -> Usage {
     called.resource(resource);
     let operations = declaration.project.api.operations.values();
     let joined = joined_lists(declaration);
-    let used =
-        operations.filter(|one| called.0.contains(&*one.constant()) || joined.contains(&&*one.id));
+    let used = operations
+        .filter(|one| called.operations.contains(&*one.constant()) || joined.contains(&&*one.id));
     let operations: Vec<_> = BTreeSet::from_iter(used.map(|one| one.id.clone()))
         .into_iter()
         .collect();
     Usage {
         touches: touches(declaration, &operations),
         operations,
+        names: called.names.into_iter().map(str::to_owned).collect(),
+        fields: called.fields.into_iter().map(str::to_owned).collect(),
     }
 }
 
@@ -88,9 +94,14 @@ fn touches(declaration: &Declaration, used: &[String]) -> Vec<String> {
         .collect()
 }
 
-/// The operations of all the endpoints in a model, as [`Endpoint::operation`] spells them.
+/// What all the endpoints in a model use.
 #[derive(Default)]
-struct Called<'a>(BTreeSet<&'a str>);
+struct Called<'a> {
+    /// As [`Endpoint::operation`] spells them.
+    operations: BTreeSet<&'a str>,
+    names: BTreeSet<&'a str>,
+    fields: BTreeSet<&'a str>,
+}
 
 impl<'a> Called<'a> {
     fn resource(&mut self, resource: &'a Resource) {
@@ -103,6 +114,8 @@ impl<'a> Called<'a> {
             ..
         } = resource;
         self.attributes(&resource.attributes);
+        self.names
+            .extend(resource.attributes.iter().map(|one| &*one.name));
         self.endpoints(resource.list.iter().chain(&resource.get));
         self.steps([prepare, create, update, delete, run].into_iter().flatten());
         self.steps(
@@ -147,6 +160,8 @@ impl<'a> Called<'a> {
         for step in steps {
             self.endpoints([&step.endpoint]);
             self.inputs(step.body.iter().flat_map(|field| &field.sources));
+            self.fields
+                .extend(step.body.iter().map(|field| &*field.name));
             self.calls(&step.checks);
             if let Some(replicas) = &step.replicas {
                 self.endpoints([&replicas.read]);
@@ -154,6 +169,7 @@ impl<'a> Called<'a> {
             }
             if let Some(job) = &step.follow {
                 self.endpoints(job.log.iter().chain([&job.read]));
+                self.names.extend(job.id.iter().map(|(name, _)| &**name));
                 self.steps(job.retry.as_deref());
                 self.endpoints(job.report.iter().map(|report| &report.parts));
                 self.calls(job.report.iter().map(|report| &report.text));
@@ -163,7 +179,7 @@ impl<'a> Called<'a> {
 
     fn endpoints(&mut self, endpoints: impl IntoIterator<Item = &'a Endpoint>) {
         for endpoint in endpoints {
-            self.0.insert(&endpoint.operation);
+            self.operations.insert(&endpoint.operation);
             for (_, input) in &endpoint.parameters {
                 self.inputs([input]);
             }
@@ -181,7 +197,8 @@ impl<'a> Called<'a> {
             match input {
                 Input::Fact(endpoint) => self.endpoints([endpoint]),
                 Input::Function(call) => self.calls([call]),
-                Input::Attribute(_) | Input::Literal(_) | Input::Kind => {}
+                Input::Attribute(path) => self.names.extend([first_segment(path)]),
+                Input::Literal(_) | Input::Kind => {}
             }
         }
     }
