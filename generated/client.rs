@@ -517,11 +517,6 @@ pub mod types {
         pub domain_name: ::std::string::String,
         pub domain_type: ::std::string::String,
     }
-    ///`CreateFolderRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct CreateFolderRequest {
-        pub prefix: ::std::string::String,
-    }
     ///`CreateImmutabilityRuleRequest`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
     pub struct CreateImmutabilityRuleRequest {
@@ -697,18 +692,6 @@ pub mod types {
             ::std::vec::Vec<::std::string::String>,
         >,
     }
-    ///`DeleteArtifactRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct DeleteArtifactRequest {
-        pub digest: ::std::string::String,
-        pub repository: ::std::string::String,
-    }
-    ///`DeleteObjectVersionsRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct DeleteObjectVersionsRequest {
-        pub key: ::std::string::String,
-        pub version_ids: ::std::vec::Vec<::std::string::String>,
-    }
     ///`DeleteObjectsRequest`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct DeleteObjectsRequest {
@@ -716,42 +699,6 @@ pub mod types {
         pub keys: ::std::option::Option<::std::vec::Vec<::std::string::String>>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub prefixes: ::std::option::Option<::std::vec::Vec<::std::string::String>>,
-    }
-    ///`DeleteRepositoryRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct DeleteRepositoryRequest {
-        pub repository: ::std::string::String,
-    }
-    ///`DeleteTagRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct DeleteTagRequest {
-        pub digest: ::std::string::String,
-        pub repository: ::std::string::String,
-        pub tag: ::std::string::String,
-    }
-    ///`DeletedObject`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct DeletedObject {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub deleted_at: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub key: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub marker_version_id: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub name: ::std::option::Option<::std::string::String>,
-    }
-    ///`DeletedObjectPage`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct DeletedObjectPage {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub folders: ::std::option::Option<::std::vec::Vec<ObjectFolder>>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub next_token: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub objects: ::std::option::Option<::std::vec::Vec<DeletedObject>>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub prefix: ::std::option::Option<::std::string::String>,
     }
     ///`DeletedObjects`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -810,16 +757,6 @@ pub mod types {
         pub status: ::std::option::Option<::std::string::String>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub verified: ::std::option::Option<bool>,
-    }
-    ///`DomainAvailability`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct DomainAvailability {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub available: ::std::option::Option<bool>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub domain_name: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub reason: ::std::option::Option<::std::string::String>,
     }
     ///`DomainDetail`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -982,28 +919,6 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub prefix: ::std::option::Option<::std::string::String>,
     }
-    ///`ObjectVersion`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct ObjectVersion {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub delete_marker: ::std::option::Option<bool>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub is_latest: ::std::option::Option<bool>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub last_modified: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub size: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub version_id: ::std::option::Option<::std::string::String>,
-    }
-    ///`ObjectVersions`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct ObjectVersions {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub truncated: ::std::option::Option<bool>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub versions: ::std::option::Option<::std::vec::Vec<ObjectVersion>>,
-    }
     ///`Options`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct Options {
@@ -1051,16 +966,6 @@ pub mod types {
         pub earliest: ::std::option::Option<::std::string::String>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub latest: ::std::option::Option<::std::string::String>,
-    }
-    ///`RegistryOptions`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct RegistryOptions {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub default_storage_limit_gi: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub host: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub max_storage_limit_gi: ::std::option::Option<i64>,
     }
     ///`RegistryProject`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -1116,16 +1021,6 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub username: ::std::option::Option<::std::string::String>,
     }
-    ///`RegistrySummary`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct RegistrySummary {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub limit_bytes: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub repository_count: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub used_bytes: ::std::option::Option<i64>,
-    }
     ///`RegistryToken`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
     pub struct RegistryToken {
@@ -1166,28 +1061,6 @@ pub mod types {
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub version: ::std::option::Option<::std::string::String>,
     }
-    ///`Repository`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct Repository {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub artifact_count: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub created_at: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub name: ::std::option::Option<::std::string::String>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub pull_count: ::std::option::Option<i64>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub updated_at: ::std::option::Option<::std::string::String>,
-    }
-    ///`RepositoryPage`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
-    pub struct RepositoryPage {
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub repositories: ::std::option::Option<::std::vec::Vec<Repository>>,
-        #[serde(skip_serializing_if = "::std::option::Option::is_none")]
-        pub total: ::std::option::Option<i64>,
-    }
     ///`ResizeDatabaseRequest`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
     pub struct ResizeDatabaseRequest {
@@ -1202,12 +1075,6 @@ pub mod types {
         pub latest: ::std::option::Option<bool>,
         #[serde(skip_serializing_if = "::std::option::Option::is_none")]
         pub target_time: ::std::option::Option<::std::string::String>,
-    }
-    ///`RestoreObjectVersionRequest`
-    #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug)]
-    pub struct RestoreObjectVersionRequest {
-        pub key: ::std::string::String,
-        pub version_id: ::std::string::String,
     }
     ///`RestoredDatabase`
     #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, Default)]
@@ -1946,9 +1813,7 @@ const _: () = {
 };
 #[allow(clippy::all)]
 impl Client {
-    /**Show the caller
-
-Sends a `GET` request to `/whoami`
+    /**Sends a `GET` request to `/whoami`
 
 */
     pub async fn whoami<'a>(
@@ -1983,9 +1848,7 @@ Sends a `GET` request to `/whoami`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List versions, plans and nameservers
-
-Sends a `GET` request to `/options`
+    /**Sends a `GET` request to `/options`
 
 */
     pub async fn get_options<'a>(
@@ -2020,9 +1883,7 @@ Sends a `GET` request to `/options`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List clusters
-
-Sends a `GET` request to `/clusters`
+    /**Sends a `GET` request to `/clusters`
 
 */
     pub async fn list_clusters<'a>(
@@ -2060,9 +1921,7 @@ Sends a `GET` request to `/clusters`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a cluster
-
-Sends a `POST` request to `/clusters`
+    /**Sends a `POST` request to `/clusters`
 
 */
     pub async fn create_cluster<'a>(
@@ -2099,9 +1958,7 @@ Sends a `POST` request to `/clusters`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List the Services of all clusters
-
-Sends a `GET` request to `/clusters/services`
+    /**Sends a `GET` request to `/clusters/services`
 
 */
     pub async fn list_cluster_services<'a>(
@@ -2139,12 +1996,8 @@ Sends a `GET` request to `/clusters/services`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a cluster with its volumes and load balancers
+    /**Sends a `DELETE` request to `/clusters/{cluster_id}`
 
-Sends a `DELETE` request to `/clusters/{cluster_id}`
-
-Arguments:
-- `cluster_id`: ID of the cluster.
 */
     pub async fn delete_cluster<'a>(
         &'a self,
@@ -2184,12 +2037,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a cluster's status
+    /**Sends a `GET` request to `/clusters/{cluster_id}/status`
 
-Sends a `GET` request to `/clusters/{cluster_id}/status`
-
-Arguments:
-- `cluster_id`: ID of the cluster.
 */
     pub async fn get_cluster_status<'a>(
         &'a self,
@@ -2218,12 +2067,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a cluster's kubeconfig
+    /**Sends a `GET` request to `/clusters/{cluster_id}/kubeconfig`
 
-Sends a `GET` request to `/clusters/{cluster_id}/kubeconfig`
-
-Arguments:
-- `cluster_id`: ID of the cluster.
 */
     pub async fn get_cluster_kubeconfig<'a>(
         &'a self,
@@ -2253,12 +2098,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Pause a cluster
+    /**Sends a `POST` request to `/clusters/{cluster_id}/pause`
 
-Sends a `POST` request to `/clusters/{cluster_id}/pause`
-
-Arguments:
-- `cluster_id`: ID of the cluster.
 */
     pub async fn pause_cluster<'a>(
         &'a self,
@@ -2298,12 +2139,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Resume a cluster
+    /**Sends a `POST` request to `/clusters/{cluster_id}/resume`
 
-Sends a `POST` request to `/clusters/{cluster_id}/resume`
-
-Arguments:
-- `cluster_id`: ID of the cluster.
 */
     pub async fn resume_cluster<'a>(
         &'a self,
@@ -2343,9 +2180,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List databases
-
-Sends a `GET` request to `/databases`
+    /**Sends a `GET` request to `/databases`
 
 */
     pub async fn list_databases<'a>(
@@ -2383,9 +2218,7 @@ Sends a `GET` request to `/databases`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a database
-
-Sends a `POST` request to `/databases`
+    /**Sends a `POST` request to `/databases`
 
 */
     pub async fn create_database<'a>(
@@ -2422,12 +2255,8 @@ Sends a `POST` request to `/databases`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a database
+    /**Sends a `GET` request to `/databases/{database_id}`
 
-Sends a `GET` request to `/databases/{database_id}`
-
-Arguments:
-- `database_id`: ID of the database.
 */
     pub async fn get_database<'a>(
         &'a self,
@@ -2464,12 +2293,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a database and its backups
+    /**Sends a `DELETE` request to `/databases/{database_id}`
 
-Sends a `DELETE` request to `/databases/{database_id}`
-
-Arguments:
-- `database_id`: ID of the database.
 */
     pub async fn delete_database<'a>(
         &'a self,
@@ -2509,47 +2334,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a database's status
+    /**Sends a `GET` request to `/database/password`
 
-Sends a `GET` request to `/databases/{database_id}/status`
-
-Arguments:
-- `database_id`: ID of the database.
-*/
-    pub async fn get_database_status<'a>(
-        &'a self,
-        database_id: &'a str,
-    ) -> Result<ResponseValue<ByteStream>, Error<()>> {
-        let url = format!(
-            "{}/databases/{}/status", self.baseurl, encode_path(& database_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self.client.get(url).headers(header_map).build()?;
-        let info = OperationInfo {
-            operation_id: "get_database_status",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => Ok(ResponseValue::stream(response)),
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get the password of a running database
-
-Sends a `GET` request to `/database/password`
-
-Arguments:
-- `id`: ID of the database.
 */
     pub async fn get_database_password<'a>(
         &'a self,
@@ -2581,12 +2367,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the CA certificate of a database that offers TLS
+    /**Sends a `GET` request to `/database/cert`
 
-Sends a `GET` request to `/database/cert`
-
-Arguments:
-- `id`: ID of the database.
 */
     pub async fn get_database_certificate<'a>(
         &'a self,
@@ -2618,13 +2400,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a database's trusted sources
+    /**Sends a `PUT` request to `/databases/{database_id}/trusted-sources`
 
-Sends a `PUT` request to `/databases/{database_id}/trusted-sources`
-
-Arguments:
-- `database_id`: ID of the database.
-- `body`
 */
     pub async fn set_database_trusted_sources<'a>(
         &'a self,
@@ -2664,13 +2441,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Turn a database's TLS on or off
+    /**Sends a `PUT` request to `/databases/{database_id}/ssl`
 
-Sends a `PUT` request to `/databases/{database_id}/ssl`
-
-Arguments:
-- `database_id`: ID of the database.
-- `body`
 */
     pub async fn set_database_ssl<'a>(
         &'a self,
@@ -2709,13 +2481,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Move a database to a larger plan
+    /**Sends a `PUT` request to `/databases/{database_id}/plan`
 
-Sends a `PUT` request to `/databases/{database_id}/plan`
-
-Arguments:
-- `database_id`: ID of the database.
-- `body`
 */
     pub async fn resize_database<'a>(
         &'a self,
@@ -2754,13 +2521,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Change a database's label
+    /**Sends a `PUT` request to `/databases/{database_id}/label`
 
-Sends a `PUT` request to `/databases/{database_id}/label`
-
-Arguments:
-- `database_id`: ID of the database.
-- `body`
 */
     pub async fn set_database_label<'a>(
         &'a self,
@@ -2800,12 +2562,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Pause a database
+    /**Sends a `POST` request to `/databases/{database_id}/pause`
 
-Sends a `POST` request to `/databases/{database_id}/pause`
-
-Arguments:
-- `database_id`: ID of the database.
 */
     pub async fn pause_database<'a>(
         &'a self,
@@ -2846,12 +2604,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Resume a database
+    /**Sends a `POST` request to `/databases/{database_id}/resume`
 
-Sends a `POST` request to `/databases/{database_id}/resume`
-
-Arguments:
-- `database_id`: ID of the database.
 */
     pub async fn resume_database<'a>(
         &'a self,
@@ -2892,56 +2646,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a database's snapshots
+    /**Sends a `GET` request to `/databases/{database_id}/pitr-window`
 
-Sends a `GET` request to `/database/backups`
-
-Arguments:
-- `id`: ID of the database.
-*/
-    pub async fn list_database_backups<'a>(
-        &'a self,
-        id: &'a str,
-    ) -> Result<
-        ResponseValue<::std::option::Option<::std::vec::Vec<::std::string::String>>>,
-        Error<()>,
-    > {
-        let url = format!("{}/database/backups", self.baseurl,);
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("id", &id))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "list_database_backups",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get a database's recovery window
-
-Sends a `GET` request to `/databases/{database_id}/pitr-window`
-
-Arguments:
-- `database_id`: ID of the database.
 */
     pub async fn get_database_recovery_window<'a>(
         &'a self,
@@ -2979,13 +2685,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Restore a database into a new one
+    /**Sends a `POST` request to `/databases/{database_id}/restore`
 
-Sends a `POST` request to `/databases/{database_id}/restore`
-
-Arguments:
-- `database_id`: ID of the database.
-- `body`
 */
     pub async fn restore_database<'a>(
         &'a self,
@@ -3025,9 +2726,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List buckets
-
-Sends a `GET` request to `/buckets`
+    /**Sends a `GET` request to `/buckets`
 
 */
     pub async fn list_buckets<'a>(
@@ -3065,9 +2764,7 @@ Sends a `GET` request to `/buckets`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a bucket
-
-Sends a `POST` request to `/buckets`
+    /**Sends a `POST` request to `/buckets`
 
 */
     pub async fn create_bucket<'a>(
@@ -3104,9 +2801,7 @@ Sends a `POST` request to `/buckets`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List bucket regions
-
-Sends a `GET` request to `/buckets/regions`
+    /**Sends a `GET` request to `/buckets/regions`
 
 */
     pub async fn list_bucket_regions<'a>(
@@ -3144,12 +2839,8 @@ Sends a `GET` request to `/buckets/regions`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket
+    /**Sends a `GET` request to `/buckets/{bucket_id}`
 
-Sends a `GET` request to `/buckets/{bucket_id}`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn get_bucket<'a>(
         &'a self,
@@ -3186,12 +2877,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a bucket with its objects and targets
+    /**Sends a `DELETE` request to `/buckets/{bucket_id}`
 
-Sends a `DELETE` request to `/buckets/{bucket_id}`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn delete_bucket<'a>(
         &'a self,
@@ -3231,47 +2918,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket's status
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/visibility`
 
-Sends a `GET` request to `/buckets/{bucket_id}/status`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-*/
-    pub async fn get_bucket_status<'a>(
-        &'a self,
-        bucket_id: &'a str,
-    ) -> Result<ResponseValue<ByteStream>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/status", self.baseurl, encode_path(& bucket_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self.client.get(url).headers(header_map).build()?;
-        let info = OperationInfo {
-            operation_id: "get_bucket_status",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => Ok(ResponseValue::stream(response)),
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Make a bucket public or private
-
-Sends a `PUT` request to `/buckets/{bucket_id}/visibility`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_visibility<'a>(
         &'a self,
@@ -3311,55 +2959,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket's website settings
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/website`
 
-Sends a `GET` request to `/buckets/{bucket_id}/website`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-*/
-    pub async fn get_bucket_website<'a>(
-        &'a self,
-        bucket_id: &'a str,
-    ) -> Result<ResponseValue<types::BucketWebsite>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/website", self.baseurl, encode_path(& bucket_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "get_bucket_website",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Replace a bucket's website settings
-
-Sends a `PUT` request to `/buckets/{bucket_id}/website`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_website<'a>(
         &'a self,
@@ -3398,13 +2999,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a bucket's policy
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/policy`
 
-Sends a `PUT` request to `/buckets/{bucket_id}/policy`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_policy<'a>(
         &'a self,
@@ -3443,12 +3039,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Remove a bucket's policy
+    /**Sends a `DELETE` request to `/buckets/{bucket_id}/policy`
 
-Sends a `DELETE` request to `/buckets/{bucket_id}/policy`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn delete_bucket_policy<'a>(
         &'a self,
@@ -3485,12 +3077,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket's versioning state
+    /**Sends a `GET` request to `/buckets/{bucket_id}/versioning`
 
-Sends a `GET` request to `/buckets/{bucket_id}/versioning`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn get_bucket_versioning<'a>(
         &'a self,
@@ -3528,13 +3116,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Enable or suspend versioning
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/versioning`
 
-Sends a `PUT` request to `/buckets/{bucket_id}/versioning`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_versioning<'a>(
         &'a self,
@@ -3574,12 +3157,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket's lifecycle rules
+    /**Sends a `GET` request to `/buckets/{bucket_id}/lifecycle`
 
-Sends a `GET` request to `/buckets/{bucket_id}/lifecycle`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn get_bucket_lifecycle<'a>(
         &'a self,
@@ -3617,13 +3196,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a bucket's lifecycle rules
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/lifecycle`
 
-Sends a `PUT` request to `/buckets/{bucket_id}/lifecycle`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_lifecycle<'a>(
         &'a self,
@@ -3663,12 +3237,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a bucket's CORS rules
+    /**Sends a `GET` request to `/buckets/{bucket_id}/cors`
 
-Sends a `GET` request to `/buckets/{bucket_id}/cors`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
 */
     pub async fn get_bucket_cors<'a>(
         &'a self,
@@ -3705,13 +3275,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a bucket's CORS rules
+    /**Sends a `PUT` request to `/buckets/{bucket_id}/cors`
 
-Sends a `PUT` request to `/buckets/{bucket_id}/cors`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn set_bucket_cors<'a>(
         &'a self,
@@ -3750,14 +3315,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List one folder of a bucket
+    /**Sends a `GET` request to `/buckets/{bucket_id}/objects`
 
-Sends a `GET` request to `/buckets/{bucket_id}/objects`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `prefix`: Folder to list, ending in a slash. Empty for the root.
-- `token`: Token of the page, from the page before.
 */
     pub async fn list_objects<'a>(
         &'a self,
@@ -3798,13 +3357,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a link to upload an object to
+    /**Sends a `POST` request to `/buckets/{bucket_id}/objects/upload`
 
-Sends a `POST` request to `/buckets/{bucket_id}/objects/upload`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn start_object_upload<'a>(
         &'a self,
@@ -3844,62 +3398,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a link to download an object from
+    /**Sends a `POST` request to `/buckets/{bucket_id}/objects/delete`
 
-Sends a `GET` request to `/buckets/{bucket_id}/objects/download`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `key`: Key of the object.
-- `version_id`: Version of the object. By default the current one.
-*/
-    pub async fn get_object_download<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        key: &'a str,
-        version_id: Option<&'a str>,
-    ) -> Result<ResponseValue<types::PresignedUrl>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/objects/download", self.baseurl, encode_path(& bucket_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("key", &key))
-            .query(&QueryParam::new("version_id", &version_id))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "get_object_download",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Delete objects and folders, or in a versioned bucket mark them as deleted
-
-Sends a `POST` request to `/buckets/{bucket_id}/objects/delete`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
 */
     pub async fn delete_objects<'a>(
         &'a self,
@@ -3939,241 +3439,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create an empty folder
-
-Sends a `POST` request to `/buckets/{bucket_id}/folders`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
-*/
-    pub async fn create_folder<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        body: &'a types::CreateFolderRequest,
-    ) -> Result<ResponseValue<types::Success>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/folders", self.baseurl, encode_path(& bucket_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "create_folder",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**List an object's versions
-
-Sends a `GET` request to `/buckets/{bucket_id}/objects/versions`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `key`: Key of the object.
-*/
-    pub async fn list_object_versions<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        key: &'a str,
-    ) -> Result<ResponseValue<types::ObjectVersions>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/objects/versions", self.baseurl, encode_path(& bucket_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("key", &key))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "list_object_versions",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**List the deleted objects of one folder of a versioned bucket
-
-Sends a `GET` request to `/buckets/{bucket_id}/objects/deleted`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `prefix`: Folder to list, ending in a slash. Empty for the root.
-- `token`: Token of the page, from the page before.
-*/
-    pub async fn list_deleted_objects<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        prefix: Option<&'a str>,
-        token: Option<&'a str>,
-    ) -> Result<ResponseValue<types::DeletedObjectPage>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/objects/deleted", self.baseurl, encode_path(& bucket_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("prefix", &prefix))
-            .query(&QueryParam::new("token", &token))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "list_deleted_objects",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Undo the latest deletion, or copy an older version on top
-
-Sends a `POST` request to `/buckets/{bucket_id}/objects/restore`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
-*/
-    pub async fn restore_object_version<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        body: &'a types::RestoreObjectVersionRequest,
-    ) -> Result<ResponseValue<types::Success>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/objects/restore", self.baseurl, encode_path(& bucket_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "restore_object_version",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Delete versions of an object for good
-
-Sends a `POST` request to `/buckets/{bucket_id}/objects/versions/delete`
-
-Arguments:
-- `bucket_id`: ID of the bucket.
-- `body`
-*/
-    pub async fn delete_object_versions<'a>(
-        &'a self,
-        bucket_id: &'a str,
-        body: &'a types::DeleteObjectVersionsRequest,
-    ) -> Result<ResponseValue<types::DeletedObjects>, Error<()>> {
-        let url = format!(
-            "{}/buckets/{}/objects/versions/delete", self.baseurl, encode_path(&
-            bucket_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "delete_object_versions",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**List access keys
-
-Sends a `GET` request to `/bucket-keys`
+    /**Sends a `GET` request to `/bucket-keys`
 
 */
     pub async fn list_bucket_keys<'a>(
@@ -4211,9 +3477,7 @@ Sends a `GET` request to `/bucket-keys`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create an access key
-
-Sends a `POST` request to `/bucket-keys`
+    /**Sends a `POST` request to `/bucket-keys`
 
 */
     pub async fn create_bucket_key<'a>(
@@ -4250,13 +3514,8 @@ Sends a `POST` request to `/bucket-keys`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace an access key's settings
+    /**Sends a `PUT` request to `/bucket-keys/{key_id}`
 
-Sends a `PUT` request to `/bucket-keys/{key_id}`
-
-Arguments:
-- `key_id`: ID of the access key.
-- `body`
 */
     pub async fn update_bucket_key<'a>(
         &'a self,
@@ -4298,12 +3557,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete an access key
+    /**Sends a `DELETE` request to `/bucket-keys/{key_id}`
 
-Sends a `DELETE` request to `/bucket-keys/{key_id}`
-
-Arguments:
-- `key_id`: ID of the access key.
 */
     pub async fn delete_bucket_key<'a>(
         &'a self,
@@ -4343,9 +3598,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List registry projects
-
-Sends a `GET` request to `/registry/projects`
+    /**Sends a `GET` request to `/registry/projects`
 
 */
     pub async fn list_registry_projects<'a>(
@@ -4383,9 +3636,7 @@ Sends a `GET` request to `/registry/projects`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a registry project
-
-Sends a `POST` request to `/registry/projects`
+    /**Sends a `POST` request to `/registry/projects`
 
 */
     pub async fn create_registry_project<'a>(
@@ -4422,49 +3673,8 @@ Sends a `POST` request to `/registry/projects`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the registry's host and limits
+    /**Sends a `GET` request to `/registry/projects/{project_id}`
 
-Sends a `GET` request to `/registry/projects/options`
-
-*/
-    pub async fn get_registry_options<'a>(
-        &'a self,
-    ) -> Result<ResponseValue<types::RegistryOptions>, Error<()>> {
-        let url = format!("{}/registry/projects/options", self.baseurl,);
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "get_registry_options",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get a registry project
-
-Sends a `GET` request to `/registry/projects/{project_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
 */
     pub async fn get_registry_project<'a>(
         &'a self,
@@ -4502,12 +3712,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a registry project and its images
+    /**Sends a `DELETE` request to `/registry/projects/{project_id}`
 
-Sends a `DELETE` request to `/registry/projects/{project_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
 */
     pub async fn delete_registry_project<'a>(
         &'a self,
@@ -4548,91 +3754,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a registry project's status
+    /**Sends a `PUT` request to `/registry/projects/{project_id}/settings`
 
-Sends a `GET` request to `/registry/projects/{project_id}/status`
-
-Arguments:
-- `project_id`: ID of the registry project.
-*/
-    pub async fn get_registry_project_status<'a>(
-        &'a self,
-        project_id: &'a str,
-    ) -> Result<ResponseValue<ByteStream>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/status", self.baseurl, encode_path(& project_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self.client.get(url).headers(header_map).build()?;
-        let info = OperationInfo {
-            operation_id: "get_registry_project_status",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => Ok(ResponseValue::stream(response)),
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get a registry project's present use of storage
-
-Sends a `GET` request to `/registry/projects/{project_id}/summary`
-
-Arguments:
-- `project_id`: ID of the registry project.
-*/
-    pub async fn get_registry_summary<'a>(
-        &'a self,
-        project_id: &'a str,
-    ) -> Result<ResponseValue<types::RegistrySummary>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/summary", self.baseurl, encode_path(& project_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "get_registry_summary",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Replace a registry project's settings
-
-Sends a `PUT` request to `/registry/projects/{project_id}/settings`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn set_registry_settings<'a>(
         &'a self,
@@ -4672,67 +3795,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a project's repositories
+    /**Sends a `GET` request to `/registry/projects/{project_id}/artifacts`
 
-Sends a `GET` request to `/registry/projects/{project_id}/repositories`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `page`: Number of the page.
-- `page_size`: Entries on a page.
-- `q`: Text that the name of a repository must contain.
-*/
-    pub async fn list_repositories<'a>(
-        &'a self,
-        project_id: &'a str,
-        page: Option<i64>,
-        page_size: Option<i64>,
-        q: Option<&'a str>,
-    ) -> Result<ResponseValue<types::RepositoryPage>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/repositories", self.baseurl, encode_path(&
-            project_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("page", &page))
-            .query(&QueryParam::new("page_size", &page_size))
-            .query(&QueryParam::new("q", &q))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "list_repositories",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**List a repository's images
-
-Sends a `GET` request to `/registry/projects/{project_id}/artifacts`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `page`: Number of the page.
-- `page_size`: Entries on a page.
-- `repository`: Name of the repository within its project.
 */
     pub async fn list_artifacts<'a>(
         &'a self,
@@ -4776,150 +3840,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a repository with its images
+    /**Sends a `GET` request to `/registry/projects/{project_id}/retention`
 
-Sends a `POST` request to `/registry/projects/{project_id}/repositories/delete`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
-*/
-    pub async fn delete_repository<'a>(
-        &'a self,
-        project_id: &'a str,
-        body: &'a types::DeleteRepositoryRequest,
-    ) -> Result<ResponseValue<types::Success>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/repositories/delete", self.baseurl, encode_path(&
-            project_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "delete_repository",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Delete an image with its tags
-
-Sends a `POST` request to `/registry/projects/{project_id}/artifacts/delete`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
-*/
-    pub async fn delete_artifact<'a>(
-        &'a self,
-        project_id: &'a str,
-        body: &'a types::DeleteArtifactRequest,
-    ) -> Result<ResponseValue<types::Success>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/artifacts/delete", self.baseurl, encode_path(&
-            project_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "delete_artifact",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Delete one tag of an image
-
-Sends a `POST` request to `/registry/projects/{project_id}/tags/delete`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
-*/
-    pub async fn delete_tag<'a>(
-        &'a self,
-        project_id: &'a str,
-        body: &'a types::DeleteTagRequest,
-    ) -> Result<ResponseValue<types::Success>, Error<()>> {
-        let url = format!(
-            "{}/registry/projects/{}/tags/delete", self.baseurl, encode_path(& project_id
-            .to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .post(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .json(&body)
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "delete_tag",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get a project's retention policy
-
-Sends a `GET` request to `/registry/projects/{project_id}/retention`
-
-Arguments:
-- `project_id`: ID of the registry project.
 */
     pub async fn get_retention<'a>(
         &'a self,
@@ -4957,13 +3879,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a project's retention rules
+    /**Sends a `PUT` request to `/registry/projects/{project_id}/retention/rules`
 
-Sends a `PUT` request to `/registry/projects/{project_id}/retention/rules`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn set_retention_rules<'a>(
         &'a self,
@@ -5003,13 +3920,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a project's retention schedule
+    /**Sends a `PUT` request to `/registry/projects/{project_id}/retention/schedule`
 
-Sends a `PUT` request to `/registry/projects/{project_id}/retention/schedule`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn set_retention_schedule<'a>(
         &'a self,
@@ -5049,14 +3961,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a project's retention runs
+    /**Sends a `GET` request to `/registry/projects/{project_id}/retention/runs`
 
-Sends a `GET` request to `/registry/projects/{project_id}/retention/runs`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `page`: Number of the page.
-- `page_size`: Entries on a page.
 */
     pub async fn list_retention_runs<'a>(
         &'a self,
@@ -5098,13 +4004,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Run a project's retention policy
+    /**Sends a `POST` request to `/registry/projects/{project_id}/retention/runs`
 
-Sends a `POST` request to `/registry/projects/{project_id}/retention/runs`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn start_retention_run<'a>(
         &'a self,
@@ -5144,15 +4045,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a retention run's tasks
+    /**Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}`
 
-Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `run_id`: ID of the retention run.
-- `page`: Number of the page.
-- `page_size`: Entries on a page.
 */
     pub async fn list_retention_tasks<'a>(
         &'a self,
@@ -5195,14 +4089,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List what a task did with each image
+    /**Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}`
 
-Sends a `GET` request to `/registry/projects/{project_id}/retention/runs/{run_id}/tasks/{task_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `run_id`: ID of the retention run.
-- `task_id`: ID of the run's task.
 */
     pub async fn list_retention_images<'a>(
         &'a self,
@@ -5243,12 +4131,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a project's immutability rules
+    /**Sends a `GET` request to `/registry/projects/{project_id}/immutability`
 
-Sends a `GET` request to `/registry/projects/{project_id}/immutability`
-
-Arguments:
-- `project_id`: ID of the registry project.
 */
     pub async fn get_immutability<'a>(
         &'a self,
@@ -5286,13 +4170,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Add an immutability rule
+    /**Sends a `POST` request to `/registry/projects/{project_id}/immutability`
 
-Sends a `POST` request to `/registry/projects/{project_id}/immutability`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn create_immutability_rule<'a>(
         &'a self,
@@ -5332,14 +4211,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace an immutability rule
+    /**Sends a `PUT` request to `/registry/projects/{project_id}/immutability/{rule_id}`
 
-Sends a `PUT` request to `/registry/projects/{project_id}/immutability/{rule_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `rule_id`: ID of the immutability rule.
-- `body`
 */
     pub async fn update_immutability_rule<'a>(
         &'a self,
@@ -5380,13 +4253,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete an immutability rule
+    /**Sends a `DELETE` request to `/registry/projects/{project_id}/immutability/{rule_id}`
 
-Sends a `DELETE` request to `/registry/projects/{project_id}/immutability/{rule_id}`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `rule_id`: ID of the immutability rule.
 */
     pub async fn delete_immutability_rule<'a>(
         &'a self,
@@ -5425,13 +4293,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Add or delete the rule that protects every tag
+    /**Sends a `PUT` request to `/registry/projects/{project_id}/immutable-tags`
 
-Sends a `PUT` request to `/registry/projects/{project_id}/immutable-tags`
-
-Arguments:
-- `project_id`: ID of the registry project.
-- `body`
 */
     pub async fn set_immutable_tags<'a>(
         &'a self,
@@ -5471,9 +4334,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List registry tokens
-
-Sends a `GET` request to `/registry/tokens`
+    /**Sends a `GET` request to `/registry/tokens`
 
 */
     pub async fn list_registry_tokens<'a>(
@@ -5511,9 +4372,7 @@ Sends a `GET` request to `/registry/tokens`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a registry token
-
-Sends a `POST` request to `/registry/tokens`
+    /**Sends a `POST` request to `/registry/tokens`
 
 */
     pub async fn create_registry_token<'a>(
@@ -5550,13 +4409,8 @@ Sends a `POST` request to `/registry/tokens`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a registry token's settings
+    /**Sends a `PUT` request to `/registry/tokens/{token_id}`
 
-Sends a `PUT` request to `/registry/tokens/{token_id}`
-
-Arguments:
-- `token_id`: ID of the registry token.
-- `body`
 */
     pub async fn update_registry_token<'a>(
         &'a self,
@@ -5598,12 +4452,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a registry token
+    /**Sends a `DELETE` request to `/registry/tokens/{token_id}`
 
-Sends a `DELETE` request to `/registry/tokens/{token_id}`
-
-Arguments:
-- `token_id`: ID of the registry token.
 */
     pub async fn delete_registry_token<'a>(
         &'a self,
@@ -5643,9 +4493,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List domains
-
-Sends a `GET` request to `/domains`
+    /**Sends a `GET` request to `/domains`
 
 */
     pub async fn list_domains<'a>(
@@ -5683,9 +4531,7 @@ Sends a `GET` request to `/domains`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Add a domain
-
-Sends a `POST` request to `/domains`
+    /**Sends a `POST` request to `/domains`
 
 */
     pub async fn create_domain<'a>(
@@ -5722,53 +4568,8 @@ Sends a `POST` request to `/domains`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Check whether a free subdomain can be claimed
+    /**Sends a `GET` request to `/domains/{domain_name}`
 
-Sends a `GET` request to `/domains/availability`
-
-Arguments:
-- `domain_name`: Full name of the domain.
-*/
-    pub async fn get_domain_availability<'a>(
-        &'a self,
-        domain_name: &'a str,
-    ) -> Result<ResponseValue<types::DomainAvailability>, Error<()>> {
-        let url = format!("{}/domains/availability", self.baseurl,);
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self
-            .client
-            .get(url)
-            .header(
-                ::reqwest::header::ACCEPT,
-                ::reqwest::header::HeaderValue::from_static("application/json"),
-            )
-            .query(&QueryParam::new("domain_name", &domain_name))
-            .headers(header_map)
-            .build()?;
-        let info = OperationInfo {
-            operation_id: "get_domain_availability",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => ResponseValue::from_response(response).await,
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Get a domain
-
-Sends a `GET` request to `/domains/{domain_name}`
-
-Arguments:
-- `domain_name`: Name of the domain.
 */
     pub async fn get_domain<'a>(
         &'a self,
@@ -5805,12 +4606,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a domain with its records and targets
+    /**Sends a `DELETE` request to `/domains/{domain_name}`
 
-Sends a `DELETE` request to `/domains/{domain_name}`
-
-Arguments:
-- `domain_name`: Name of the domain.
 */
     pub async fn delete_domain<'a>(
         &'a self,
@@ -5850,12 +4647,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Look once for the record that proves ownership
+    /**Sends a `POST` request to `/domains/{domain_name}/verify`
 
-Sends a `POST` request to `/domains/{domain_name}/verify`
-
-Arguments:
-- `domain_name`: Name of the domain.
 */
     pub async fn verify_domain<'a>(
         &'a self,
@@ -5892,13 +4685,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a domain's DNS records
+    /**Sends a `GET` request to `/domains/{domain_name}/dns-records`
 
-Sends a `GET` request to `/domains/{domain_name}/dns-records`
-
-Arguments:
-- `domain_name`: Name of the domain.
-- `internal`: Whether to list ordinary records (`false`), those that Cloider manages for targets (`true`) or `all`.
 */
     pub async fn list_dns_records<'a>(
         &'a self,
@@ -5941,13 +4729,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a DNS record
+    /**Sends a `POST` request to `/domains/{domain_name}/dns-records`
 
-Sends a `POST` request to `/domains/{domain_name}/dns-records`
-
-Arguments:
-- `domain_name`: Name of the domain.
-- `body`
 */
     pub async fn create_dns_record<'a>(
         &'a self,
@@ -5987,12 +4770,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a DNS record
+    /**Sends a `GET` request to `/dns-records/{record_id}`
 
-Sends a `GET` request to `/dns-records/{record_id}`
-
-Arguments:
-- `record_id`: ID of the DNS record.
 */
     pub async fn get_dns_record<'a>(
         &'a self,
@@ -6029,13 +4808,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a DNS record
+    /**Sends a `PUT` request to `/dns-records/{record_id}`
 
-Sends a `PUT` request to `/dns-records/{record_id}`
-
-Arguments:
-- `record_id`: ID of the DNS record.
-- `body`
 */
     pub async fn update_dns_record<'a>(
         &'a self,
@@ -6074,12 +4848,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a DNS record
+    /**Sends a `DELETE` request to `/dns-records/{record_id}`
 
-Sends a `DELETE` request to `/dns-records/{record_id}`
-
-Arguments:
-- `record_id`: ID of the DNS record.
 */
     pub async fn delete_dns_record<'a>(
         &'a self,
@@ -6116,12 +4886,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List a domain's targets
+    /**Sends a `GET` request to `/targets`
 
-Sends a `GET` request to `/targets`
-
-Arguments:
-- `domain_name`: Full name of the domain.
 */
     pub async fn list_targets<'a>(
         &'a self,
@@ -6160,9 +4926,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create a target
-
-Sends a `POST` request to `/targets`
+    /**Sends a `POST` request to `/targets`
 
 */
     pub async fn create_target<'a>(
@@ -6199,13 +4963,8 @@ Sends a `POST` request to `/targets`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace a target
+    /**Sends a `PUT` request to `/targets/{target_id}`
 
-Sends a `PUT` request to `/targets/{target_id}`
-
-Arguments:
-- `target_id`: ID of the target.
-- `body`
 */
     pub async fn update_target<'a>(
         &'a self,
@@ -6244,12 +5003,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete a target
+    /**Sends a `DELETE` request to `/targets/{target_id}`
 
-Sends a `DELETE` request to `/targets/{target_id}`
-
-Arguments:
-- `target_id`: ID of the target.
 */
     pub async fn delete_target<'a>(
         &'a self,
@@ -6286,9 +5041,7 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List apps
-
-Sends a `GET` request to `/apps`
+    /**Sends a `GET` request to `/apps`
 
 */
     pub async fn list_apps<'a>(
@@ -6326,9 +5079,7 @@ Sends a `GET` request to `/apps`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Create an app from a staged source
-
-Sends a `POST` request to `/apps`
+    /**Sends a `POST` request to `/apps`
 
 */
     pub async fn create_app<'a>(
@@ -6365,9 +5116,7 @@ Sends a `POST` request to `/apps`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Stage an image
-
-Sends a `POST` request to `/apps/source/image`
+    /**Sends a `POST` request to `/apps/source/image`
 
 */
     pub async fn stage_image_source<'a>(
@@ -6404,9 +5153,7 @@ Sends a `POST` request to `/apps/source/image`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Stage the head of a GitHub branch
-
-Sends a `POST` request to `/apps/source/github`
+    /**Sends a `POST` request to `/apps/source/github`
 
 */
     pub async fn stage_github_source<'a>(
@@ -6443,9 +5190,7 @@ Sends a `POST` request to `/apps/source/github`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Stage the head of a GitLab branch
-
-Sends a `POST` request to `/apps/source/gitlab`
+    /**Sends a `POST` request to `/apps/source/gitlab`
 
 */
     pub async fn stage_gitlab_source<'a>(
@@ -6482,9 +5227,7 @@ Sends a `POST` request to `/apps/source/gitlab`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Stage the head of a Bitbucket branch
-
-Sends a `POST` request to `/apps/source/bitbucket`
+    /**Sends a `POST` request to `/apps/source/bitbucket`
 
 */
     pub async fn stage_bitbucket_source<'a>(
@@ -6521,12 +5264,8 @@ Sends a `POST` request to `/apps/source/bitbucket`
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get a staged source
+    /**Sends a `GET` request to `/apps/source/{source_token}`
 
-Sends a `GET` request to `/apps/source/{source_token}`
-
-Arguments:
-- `source_token`: Token of the staged source.
 */
     pub async fn get_staged_source<'a>(
         &'a self,
@@ -6563,12 +5302,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get an app
+    /**Sends a `GET` request to `/apps/{app_id}`
 
-Sends a `GET` request to `/apps/{app_id}`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn get_app<'a>(
         &'a self,
@@ -6605,13 +5340,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Delete an app with its builds, variables and targets
+    /**Sends a `DELETE` request to `/apps/{app_id}`
 
-Sends a `DELETE` request to `/apps/{app_id}`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn delete_app<'a>(
         &'a self,
@@ -6653,46 +5383,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get an app's status
+    /**Sends a `POST` request to `/apps/{app_id}/pause`
 
-Sends a `GET` request to `/apps/{app_id}/status`
-
-Arguments:
-- `app_id`: ID of the app.
-*/
-    pub async fn get_app_status<'a>(
-        &'a self,
-        app_id: &'a str,
-    ) -> Result<ResponseValue<ByteStream>, Error<()>> {
-        let url = format!(
-            "{}/apps/{}/status", self.baseurl, encode_path(& app_id.to_string()),
-        );
-        let mut header_map = ::reqwest::header::HeaderMap::with_capacity(1usize);
-        header_map
-            .append(
-                ::reqwest::header::HeaderName::from_static("api-version"),
-                ::reqwest::header::HeaderValue::from_static(Self::api_version()),
-            );
-        #[allow(unused_mut)]
-        let mut request = self.client.get(url).headers(header_map).build()?;
-        let info = OperationInfo {
-            operation_id: "get_app_status",
-        };
-        self.pre(&mut request, &info).await?;
-        let result = self.exec(request, &info).await;
-        self.post(&result, &info).await?;
-        let response = result?;
-        match response.status().as_u16() {
-            200u16 => Ok(ResponseValue::stream(response)),
-            _ => Err(Error::UnexpectedResponse(response)),
-        }
-    }
-    /**Pause an app
-
-Sends a `POST` request to `/apps/{app_id}/pause`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn pause_app<'a>(
         &'a self,
@@ -6732,12 +5424,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Resume an app
+    /**Sends a `POST` request to `/apps/{app_id}/resume`
 
-Sends a `POST` request to `/apps/{app_id}/resume`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn resume_app<'a>(
         &'a self,
@@ -6777,12 +5465,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Restart an app's replicas in turn
+    /**Sends a `POST` request to `/apps/{app_id}/restart`
 
-Sends a `POST` request to `/apps/{app_id}/restart`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn restart_app<'a>(
         &'a self,
@@ -6822,12 +5506,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List the replicas of an app that is not a cron job
+    /**Sends a `GET` request to `/apps/{app_id}/replicas`
 
-Sends a `GET` request to `/apps/{app_id}/replicas`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn list_app_replicas<'a>(
         &'a self,
@@ -6867,13 +5547,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Change an app's settings
+    /**Sends a `PUT` request to `/apps/{app_id}/settings`
 
-Sends a `PUT` request to `/apps/{app_id}/settings`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_settings<'a>(
         &'a self,
@@ -6912,13 +5587,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Change an app's branch and automatic deploys
+    /**Sends a `PUT` request to `/apps/{app_id}/git`
 
-Sends a `PUT` request to `/apps/{app_id}/git`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_git<'a>(
         &'a self,
@@ -6948,13 +5618,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Change an app's image
+    /**Sends a `PUT` request to `/apps/{app_id}/image`
 
-Sends a `PUT` request to `/apps/{app_id}/image`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_image<'a>(
         &'a self,
@@ -6993,12 +5658,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List an app's environment variables
+    /**Sends a `GET` request to `/apps/{app_id}/env`
 
-Sends a `GET` request to `/apps/{app_id}/env`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn list_app_env<'a>(
         &'a self,
@@ -7038,13 +5699,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace an app's environment variables
+    /**Sends a `PUT` request to `/apps/{app_id}/env`
 
-Sends a `PUT` request to `/apps/{app_id}/env`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_env<'a>(
         &'a self,
@@ -7083,13 +5739,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the value of an environment variable
+    /**Sends a `GET` request to `/apps/{app_id}/env/value`
 
-Sends a `GET` request to `/apps/{app_id}/env/value`
-
-Arguments:
-- `app_id`: ID of the app.
-- `key`: Name of the variable.
 */
     pub async fn get_app_env_value<'a>(
         &'a self,
@@ -7124,12 +5775,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List an app's build variables
+    /**Sends a `GET` request to `/apps/{app_id}/build-env`
 
-Sends a `GET` request to `/apps/{app_id}/build-env`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn list_app_build_env<'a>(
         &'a self,
@@ -7169,13 +5816,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace an app's build variables
+    /**Sends a `PUT` request to `/apps/{app_id}/build-env`
 
-Sends a `PUT` request to `/apps/{app_id}/build-env`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_build_env<'a>(
         &'a self,
@@ -7214,13 +5856,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the value of a build variable
+    /**Sends a `GET` request to `/apps/{app_id}/build-env/value`
 
-Sends a `GET` request to `/apps/{app_id}/build-env/value`
-
-Arguments:
-- `app_id`: ID of the app.
-- `key`: Name of the variable.
 */
     pub async fn get_app_build_env_value<'a>(
         &'a self,
@@ -7256,12 +5893,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List an app's build arguments
+    /**Sends a `GET` request to `/apps/{app_id}/build-args`
 
-Sends a `GET` request to `/apps/{app_id}/build-args`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn list_app_build_args<'a>(
         &'a self,
@@ -7301,13 +5934,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Replace an app's build arguments
+    /**Sends a `PUT` request to `/apps/{app_id}/build-args`
 
-Sends a `PUT` request to `/apps/{app_id}/build-args`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn set_app_build_args<'a>(
         &'a self,
@@ -7346,13 +5974,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the value of a build argument
+    /**Sends a `GET` request to `/apps/{app_id}/build-args/value`
 
-Sends a `GET` request to `/apps/{app_id}/build-args/value`
-
-Arguments:
-- `app_id`: ID of the app.
-- `key`: Name of the variable.
 */
     pub async fn get_app_build_arg_value<'a>(
         &'a self,
@@ -7388,12 +6011,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List an app's builds
+    /**Sends a `GET` request to `/apps/{app_id}/builds`
 
-Sends a `GET` request to `/apps/{app_id}/builds`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn list_builds<'a>(
         &'a self,
@@ -7433,12 +6052,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Build and deploy the head of an app's branch
+    /**Sends a `POST` request to `/apps/{app_id}/builds/git`
 
-Sends a `POST` request to `/apps/{app_id}/builds/git`
-
-Arguments:
-- `app_id`: ID of the app.
 */
     pub async fn deploy_app_git<'a>(
         &'a self,
@@ -7475,13 +6090,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Deploy the image that a tag now points at
+    /**Sends a `POST` request to `/apps/{app_id}/builds/image`
 
-Sends a `POST` request to `/apps/{app_id}/builds/image`
-
-Arguments:
-- `app_id`: ID of the app.
-- `body`
 */
     pub async fn deploy_app_image<'a>(
         &'a self,
@@ -7520,13 +6130,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Retry a failed build
+    /**Sends a `POST` request to `/apps/{app_id}/builds/{build_id}/retry`
 
-Sends a `POST` request to `/apps/{app_id}/builds/{build_id}/retry`
-
-Arguments:
-- `app_id`: ID of the app.
-- `build_id`: ID of the build.
 */
     pub async fn retry_build<'a>(
         &'a self,
@@ -7565,13 +6170,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**Get the log of a finished build
+    /**Sends a `GET` request to `/apps/{app_id}/builds/{build_id}/logs`
 
-Sends a `GET` request to `/apps/{app_id}/builds/{build_id}/logs`
-
-Arguments:
-- `app_id`: ID of the app.
-- `build_id`: ID of the build.
 */
     pub async fn get_build_log<'a>(
         &'a self,
@@ -7602,12 +6202,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List the connections to a git host
+    /**Sends a `GET` request to `/git/{provider}/installations`
 
-Sends a `GET` request to `/git/{provider}/installations`
-
-Arguments:
-- `provider`: Git host.
 */
     pub async fn list_git_connections<'a>(
         &'a self,
@@ -7644,15 +6240,8 @@ Arguments:
             _ => Err(Error::UnexpectedResponse(response)),
         }
     }
-    /**List the repositories of a git connection
+    /**Sends a `GET` request to `/git/{provider}/installations/{installation_id}/repos`
 
-If the connection was revoked on GitLab or Bitbucket, this read also deletes it.
-
-Sends a `GET` request to `/git/{provider}/installations/{installation_id}/repos`
-
-Arguments:
-- `provider`: Git host.
-- `installation_id`: ID of the git connection.
 */
     pub async fn list_git_repositories<'a>(
         &'a self,

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../generated/conventions.schema.json
 id: hashed_id
+token_check: whoami.account.email
 status:
   ready: Ready
   failed: Failed

@@ -7,6 +7,8 @@
 //! override gives.
 //!
 //! Objects of the API come and go in progenitor's types, so that a changed field fails the build.
+//! A file that depends on those fits one document alone, so its `cfg` below compiles it only while
+//! an override needs it.
 
 pub mod arguments;
 pub mod choices;
@@ -15,14 +17,20 @@ pub mod schedule;
 pub mod spelling;
 pub mod time;
 
+#[cfg(named = "app")]
 pub mod app;
 pub mod app_rules;
 pub mod bucket;
 pub mod cluster;
+#[cfg(named = "database")]
 pub mod database;
+#[cfg(named = "dns")]
 pub mod dns;
+#[cfg(named = "dns_values")]
 pub mod dns_values;
+#[cfg(named = "domain")]
 pub mod domain;
+#[cfg(named = "registry")]
 pub mod registry;
 pub mod target;
 

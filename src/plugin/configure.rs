@@ -8,11 +8,10 @@ use tfplugin::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::api::{ApiError, Parameters};
+use crate::api::ApiError;
 use crate::credentials::{self, Arguments, Credentials, Environment, Notice};
 use crate::generated::client::Client;
-use crate::generated::client::types::Whoami;
-use crate::generated::operations::WHOAMI;
+use crate::generated::operations::check_token;
 use crate::session::{Preferences, Session};
 use crate::transport::{self, Budget, HttpWire, Limits, Settings, Transport, Wire};
 
@@ -103,10 +102,8 @@ pub async fn open(
             .map(|notice| diagnostic(notice, Diagnostic::warning)),
     );
 
-    let whoami = stop
-        .run_until_cancelled((WHOAMI.call)(&client, &Parameters::default(), &()))
-        .await;
-    let account = match whoami.map(|whoami| whoami.map(account)) {
+    let checked = stop.run_until_cancelled(check_token(&client)).await;
+    let account = match checked.map(|name| name.map(account)) {
         Some(Ok(account)) => Ok(account),
         Some(Err(error)) => Err(refusal(&error, &credentials)),
         None => Err(crate::fault::Fault::Stopped.during("Can't check the API token")),
@@ -168,14 +165,11 @@ fn connect(
 }
 
 /// Without an account, only the guard against another account's token is off.
-fn account(whoami: Whoami) -> Option<String> {
-    tracing::debug!("the token has the role {}", whoami.role.unwrap_or_default());
-    let email = whoami.account.and_then(|account| account.email);
-    let email = email.filter(|email| !email.is_empty());
-    if email.is_none() {
+fn account(name: String) -> Option<String> {
+    if name.is_empty() {
         tracing::info!("the API names no account, so a token of another one will go unnoticed");
     }
-    email
+    Some(name).filter(|name| !name.is_empty())
 }
 
 fn refusal(error: &ApiError, credentials: &Credentials) -> Diagnostic {

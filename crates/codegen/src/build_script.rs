@@ -1,12 +1,16 @@
 //! What `build.rs` does: reads the sources, generates, and writes only what differs.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::{DOCUMENT, EXAMPLES, FUNCTIONS, Files, OVERRIDES, generate_around, pages, rust};
+use crate::{
+    DOCUMENT, EXAMPLES, FUNCTIONS, Files, JSON_DOCUMENT, OVERRIDES, generate_around, pages, rust,
+};
 
-const INPUTS: [&str; 4] = [DOCUMENT, OVERRIDES, FUNCTIONS, EXAMPLES];
+const DOCUMENTS: &str = "openapi";
+const INPUTS: [&str; 4] = [DOCUMENTS, OVERRIDES, FUNCTIONS, EXAMPLES];
 
 /// Endings of the files that editors and merges leave beside a source.
 const LEFTOVERS: [&str; 4] = ["~", "#", ".bak", ".orig"];
@@ -19,21 +23,32 @@ pub fn run() {
         println!("cargo::rerun-if-changed={input}");
     }
     let folder = |name| PathBuf::from(env::var_os(name).unwrap_or_default());
-    if let Err(error) = build(&folder("CARGO_MANIFEST_DIR"), &folder("OUT_DIR")) {
-        for line in error.to_string().lines() {
-            println!("cargo::error={line}");
+    println!("cargo::rustc-check-cfg=cfg(named, values(any()))");
+    match build(&folder("CARGO_MANIFEST_DIR"), &folder("OUT_DIR")) {
+        Ok(named) => {
+            for module in named {
+                println!("cargo::rustc-cfg=named={module:?}");
+            }
+        }
+        Err(error) => {
+            for line in error.to_string().lines() {
+                println!("cargo::error={line}");
+            }
         }
     }
 }
 
-/// Generates into `out_dir`, and in a git checkout into the project too.
-pub fn build(root: &Path, out_dir: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let sources = read_sources(root)?;
-    let (stamp, stamp_file) = (client_stamp(&sources)?, out_dir.join(CLIENT_STAMP));
-    let is_current = fs::read_to_string(&stamp_file).is_ok_and(|earlier| earlier == stamp);
-    let client = is_current.then(|| fs::read_to_string(out_dir.join(rust::CLIENT)).ok());
-    let files = generate_around(&sources, client.flatten())?;
-    if is_current {
+/// Generates into `out_dir`, and in a git checkout into the project too. Gives the modules of named
+/// functions to compile.
+pub fn build(root: &Path, out_dir: &Path) -> Result<BTreeSet<String>, Box<dyn std::error::Error>> {
+    let (sources, stamp_file) = (read_sources(root)?, out_dir.join(CLIENT_STAMP));
+    let earlier_stamp = fs::read_to_string(&stamp_file).ok();
+    let output = generate_around(&sources, &|source| {
+        let is_current = earlier_stamp == Some(client_stamp(source).ok()?);
+        is_current.then(|| fs::read_to_string(out_dir.join(rust::CLIENT)).ok())?
+    })?;
+    let (files, stamp) = (output.files, client_stamp(&output.client_source)?);
+    if earlier_stamp.as_ref() == Some(&stamp) {
         write_folder(&files, rust::FOLDER, out_dir)?;
     } else {
         // A build that is interrupted here must not leave a new client under the old stamp.
@@ -47,14 +62,14 @@ pub fn build(root: &Path, out_dir: &Path) -> Result<(), Box<dyn std::error::Erro
             write_folder(&files, folder, root)?;
         }
     }
-    Ok(())
+    Ok(output.named)
 }
 
-/// Changes with the document and with the generator itself.
-fn client_stamp(sources: &Files) -> io::Result<String> {
+/// Changes with what the client is made from, and with the generator itself.
+fn client_stamp(source: &str) -> io::Result<String> {
     let mut hasher = DefaultHasher::new();
     let built = env::current_exe()?.metadata()?.modified()?;
-    (sources.get(DOCUMENT), built).hash(&mut hasher);
+    (source, built).hash(&mut hasher);
     Ok(hasher.finish().to_string())
 }
 
@@ -76,6 +91,7 @@ pub fn read_sources(root: &Path) -> io::Result<Files> {
 
 fn is_source(input: &str, path: &str) -> bool {
     match input {
+        DOCUMENTS => [DOCUMENT, JSON_DOCUMENT].contains(&path),
         FUNCTIONS => path.ends_with(".rs"),
         EXAMPLES => path.ends_with("/resource.tf"),
         _ => !LEFTOVERS.iter().any(|ending| path.ends_with(ending)),

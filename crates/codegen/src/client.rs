@@ -1,30 +1,37 @@
-//! Runs progenitor on a normalised copy of the document.
+//! Runs progenitor on a small document that is written from the operations in use.
 //!
 //! Requests stay strict. Responses become lenient, so that a new enum value or a `null` list
-//! does not fail a whole answer. Constraints are dropped from both: plans check them.
+//! does not fail a whole answer. Constraints are left out of both: plans check them.
 
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use heck::{ToPascalCase, ToSnakeCase};
 use progenitor::{GenerationSettings, Generator, HooksMode};
 use serde_json::{Map, Value as Json, json};
 
-use crate::api::JSON;
-use crate::yaml::Location;
-
-const SCHEMAS: &str = "#/components/schemas/";
+use crate::api::{Api, ApiParameter, JSON, Media, Operation};
+use crate::shape::{Form, Shape, Side};
 
 /// Marks the strict copy of a schema that both requests and responses use.
 const STRICT_SUFFIX: &str = "Input";
 
-pub fn generate(document: Location) -> String {
-    let normalised = normalise(document.json());
-    let generated = catch_unwind(AssertUnwindSafe(|| run_progenitor(normalised)));
+/// The client has methods of these names already.
+const OWN_METHODS: [&str; 9] = [
+    "api_version",
+    "baseurl",
+    "client",
+    "exec",
+    "inner",
+    "new",
+    "new_with_client",
+    "post",
+    "pre",
+];
+
+pub fn generate(description: Json) -> Result<String, String> {
+    let generated = catch_unwind(AssertUnwindSafe(|| run_progenitor(description)));
     let generated = generated.unwrap_or_else(|_| Err("it panicked, as shown above".into()));
-    generated.unwrap_or_else(|cause| {
-        document.mistake(format!("progenitor cannot make a client: {cause}"));
-        String::new()
-    })
+    generated.map_err(|cause| format!("progenitor cannot make a client: {cause}"))
 }
 
 fn run_progenitor(document: Json) -> Result<String, Box<dyn std::error::Error>> {
@@ -38,168 +45,161 @@ fn run_progenitor(document: Json) -> Result<String, Box<dyn std::error::Error>> 
         .to_string())
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Side {
-    Request,
-    Response,
-}
-
-struct Normaliser<'a> {
-    document: &'a Json,
-    /// The schemas that responses reach, which are normalised first.
-    lenient: BTreeSet<String>,
-    schemas: Map<String, Json>,
-}
-
-fn normalise(document: &Json) -> Json {
-    let mut normaliser = Normaliser {
-        document,
-        lenient: BTreeSet::new(),
-        schemas: Map::new(),
-    };
-    let mut paths = document["paths"].clone();
-    for side in [Side::Response, Side::Request] {
-        let items = paths.as_object_mut().into_iter().flat_map(Map::values_mut);
-        for (key, part) in items.filter_map(Json::as_object_mut).flatten() {
-            match (key.as_str(), side) {
-                ("parameters", _) => normaliser.parameters(part),
-                (_, Side::Response) if part.is_object() => normaliser.responses(part),
-                (_, Side::Request) if part.is_object() => normaliser.request(part),
-                _ => {}
-            }
-        }
+/// The id that the client knows an operation by, and makes its method's name of.
+pub fn method_id(operation: &Operation) -> String {
+    let name = operation.id.to_snake_case();
+    if OWN_METHODS.contains(&&*name) || syn::parse_str::<syn::Ident>(&name).is_err() {
+        return format!("{name}_operation");
     }
+    operation.id.clone()
+}
+
+/// What progenitor is given. `types` are those that hand-written code imports.
+pub fn describe(api: &Api, operations: &[&Operation], types: &[String]) -> Json {
+    let mut schemas = Schemas::default();
+    // Responses come first, so that they keep the plain names.
+    let responses: Vec<_> = operations.iter().map(|one| schemas.response(one)).collect();
+    for name in types {
+        schemas.import(
+            api,
+            name.strip_suffix(STRICT_SUFFIX).unwrap_or(name),
+            Side::Response,
+        );
+    }
+    let mut paths = json!({});
+    for (operation, response) in operations.iter().zip(responses) {
+        let parameters: Vec<_> = operation.parameters.iter().map(parameter).collect();
+        let mut described = json!({
+            "operationId": method_id(operation),
+            "parameters": parameters,
+            // With no declared errors, their status and body reach us whole.
+            "responses": { &operation.status: response },
+        });
+        if let Some(body) = &operation.body {
+            let schema = schemas.schema(body, Side::Request);
+            described["requestBody"] =
+                json!({ "required": true, "content": { JSON: { "schema": schema } } });
+        }
+        paths[&operation.path][operation.method.to_lowercase()] = described;
+    }
+    for name in types
+        .iter()
+        .filter_map(|name| name.strip_suffix(STRICT_SUFFIX))
+    {
+        schemas.import(api, name, Side::Request);
+    }
+    let info = |key| api.document.root().get("info")?.text(key);
     json!({
         "openapi": "3.0.3",
-        "info": { "title": document["info"]["title"], "version": document["info"]["version"] },
+        "info": { "title": info("title").unwrap_or("API"), "version": info("version").unwrap_or("1") },
         "paths": paths,
-        "components": { "schemas": normaliser.schemas },
+        "components": { "schemas": schemas.named },
     })
 }
 
-impl Normaliser<'_> {
-    fn resolved(&self, part: &Json) -> Json {
-        let pointer = part["$ref"]
-            .as_str()
-            .and_then(|target| target.strip_prefix('#'));
-        let target = pointer.and_then(|pointer| self.document.pointer(pointer));
-        target.unwrap_or(part).clone()
-    }
+fn parameter(parameter: &ApiParameter) -> Json {
+    let place = match (parameter.in_path, parameter.in_header) {
+        (true, _) => "path",
+        (_, true) => "header",
+        _ => "query",
+    };
+    let is_integer = matches!(parameter.shape.form, Form::Integer);
+    json!({
+        "name": parameter.name,
+        "in": place,
+        "required": parameter.shape.required,
+        "schema": { "type": if is_integer { "integer" } else { "string" } },
+    })
+}
 
-    fn parameters(&mut self, parameters: &mut Json) {
-        for parameter in parameters.as_array_mut().into_iter().flatten() {
-            *parameter = self.resolved(parameter);
-            let is_integer = self.resolved(&parameter["schema"])["type"] == "integer";
-            parameter["schema"] = json!({ "type": if is_integer { "integer" } else { "string" } });
-        }
-    }
+#[derive(Default)]
+struct Schemas {
+    named: Map<String, Json>,
+    /// The names that responses have taken.
+    lenient: Vec<String>,
+}
 
-    /// Keeps the first success only: with no declared errors, their status and body reach us whole.
-    fn responses(&mut self, operation: &mut Json) {
-        let mut responses = operation["responses"].as_object().into_iter().flatten();
-        let Some((status, success)) = responses.find(|(status, _)| status.starts_with('2')) else {
-            return;
+impl Schemas {
+    fn response(&mut self, operation: &Operation) -> Json {
+        let content = match operation.media {
+            Media::Json => {
+                json!({ JSON: { "schema": self.schema(&operation.answer, Side::Response) } })
+            }
+            Media::Text => json!({ "text/plain": { "schema": { "type": "string" } } }),
+            Media::Nothing => json!({}),
         };
-        let (status, mut success) = (status.clone(), self.resolved(success));
-        let contents = success.get_mut("content").and_then(Json::as_object_mut);
-        for content in contents.into_iter().flat_map(Map::values_mut) {
-            *content = json!({ "schema": self.schema(&content["schema"], Side::Response) });
-        }
-        operation["responses"] = json!({ status: success });
+        json!({ "description": "", "content": content })
     }
 
-    fn request(&mut self, operation: &mut Json) {
-        if let Some(parameters) = operation.get_mut("parameters") {
-            self.parameters(parameters);
-        }
-        if let Some(body) = operation.get_mut("requestBody") {
-            let schema = self.schema(
-                &self.resolved(body)["content"][JSON]["schema"],
-                Side::Request,
-            );
-            *body = json!({ "required": true, "content": { JSON: { "schema": schema } } });
+    fn import(&mut self, api: &Api, name: &str, side: Side) {
+        if let Some(schema) = api.document.schema(name) {
+            self.schema(&Shape::read(&schema, side), side);
         }
     }
 
-    fn schema(&mut self, schema: &Json, side: Side) -> Json {
-        let parts = schema["allOf"].as_array().map_or(&[][..], Vec::as_slice);
-        if let [only] = parts {
-            return self.schema(only, side);
-        }
-        if let Some(name) = schema["$ref"]
-            .as_str()
-            .and_then(|r| r.strip_prefix(SCHEMAS))
-        {
-            return self.reference(name, side);
-        }
-        match schema["type"].as_str() {
-            Some("array") => {
-                let items = self.schema(&schema["items"], side);
-                json!({ "type": "array", "items": items, "nullable": side == Side::Response })
+    fn schema(&mut self, shape: &Shape, side: Side) -> Json {
+        let nullable = side == Side::Response;
+        match &shape.form {
+            _ if shape.is_opaque.get() => json!({}),
+            Form::Any => json!({}),
+            Form::String | Form::Time => json!({ "type": "string" }),
+            Form::Integer => json!({ "type": "integer" }),
+            Form::Number => json!({ "type": "number" }),
+            Form::Bool => json!({ "type": "boolean" }),
+            Form::List(element) => {
+                json!({ "type": "array", "items": self.schema(element, side), "nullable": nullable })
             }
-            _ if schema["additionalProperties"].is_object() => {
-                let values = self.schema(&schema["additionalProperties"], side);
-                json!({ "type": "object", "additionalProperties": values })
+            Form::Map(element) => {
+                let values = self.schema(element, side);
+                json!({ "type": "object", "additionalProperties": values, "nullable": nullable })
             }
-            _ if !parts.is_empty() || schema["properties"].is_object() => self.object(schema, side),
-            Some(scalar) => json!({ "type": scalar }),
-            None => json!({}),
+            Form::Object(fields) if fields.is_empty() => {
+                json!({ "type": "object", "nullable": nullable })
+            }
+            Form::Object(_) => {
+                let object = self.object(shape, side);
+                match &shape.name {
+                    Some(name) => self.reference(name, object, side),
+                    None => object,
+                }
+            }
         }
     }
 
-    fn reference(&mut self, name: &str, side: Side) -> Json {
-        let target = &self.document["components"]["schemas"][name];
-        // Only objects need a named type.
-        if target["properties"].is_null() && target["allOf"].is_null() {
-            return self.schema(target, side);
-        }
-        let mut name = name.to_owned();
+    /// One schema of the document gives several types where overrides reach it in several ways.
+    fn reference(&mut self, name: &str, object: Json, side: Side) -> Json {
+        let mut name = name.to_pascal_case();
         if side == Side::Response {
-            self.lenient.insert(name.clone());
+            self.lenient.push(name.clone());
         } else if self.lenient.contains(&name) {
             name.push_str(STRICT_SUFFIX);
         }
-        if !self.schemas.contains_key(&name) {
-            let schema = self.schema(target, side);
-            self.schemas.insert(name.clone(), schema);
+        let (stem, mut number) = (name.clone(), 1);
+        while self.named.get(&name).is_some_and(|taken| *taken != object) {
+            number += 1;
+            name = format!("{stem}{number}");
         }
-        json!({ "$ref": format!("{SCHEMAS}{name}") })
+        let reference = json!({ "$ref": format!("#/components/schemas/{name}") });
+        self.named.insert(name, object);
+        reference
     }
 
-    fn object(&mut self, schema: &Json, side: Side) -> Json {
+    fn object(&mut self, shape: &Shape, side: Side) -> Json {
         let (mut properties, mut required) = (Map::new(), Vec::new());
-        for (name, field, is_required) in self.fields(schema) {
-            let mut normalised = self.schema(&field, side);
-            // progenitor drops an optional field's null and its empty list; a request needs both.
-            let is_nullable = field["nullable"] == true;
+        for (name, field) in shape.fields() {
+            let mut schema = self.schema(field, side);
+            // progenitor drops an optional field's null and its empty collection; a request needs both.
             if side == Side::Request {
-                if is_nullable || !is_required && normalised["type"] == "array" {
-                    normalised["nullable"] = true.into();
+                let is_collection = schema.get("nullable").is_some();
+                if field.nullable || !field.required && is_collection {
+                    schema["nullable"] = true.into();
                 }
-                if is_required || is_nullable {
+                if field.required || field.nullable {
                     required.push(name.clone());
                 }
             }
-            properties.insert(name, normalised);
+            properties.insert(name.clone(), schema);
         }
         json!({ "type": "object", "properties": properties, "required": required })
-    }
-
-    fn fields(&self, schema: &Json) -> Vec<(String, Json, bool)> {
-        let schema = self.resolved(schema);
-        let parts = schema["allOf"].as_array().into_iter().flatten();
-        let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
-        let own = schema["properties"].as_object().into_iter().flatten();
-        let own = own.map(|(name, field)| {
-            (
-                name.clone(),
-                field.clone(),
-                required.iter().any(|r| r == name),
-            )
-        });
-        parts
-            .flat_map(|part| self.fields(part))
-            .chain(own)
-            .collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::api::Api;
 use crate::mistakes::Mistakes;
 use crate::shape::{Form, Shape};
 use crate::yaml::{File, Location};
-use crate::{CONVENTIONS, Files, overrides, rust};
+use crate::{CONVENTIONS, Files, overrides, rust, token_check};
 
 /// The field that holds an object's or a job's status.
 pub const STATUS: &str = "status";
@@ -29,6 +29,9 @@ pub struct Conventions {
     /// Example: `refusals: { passing: [not ready yet] }`
     #[serde(default)]
     pub refusals: Refusals,
+    /// A GET that checks the token when the provider starts, then the path to what names the account. Without that path, a token of another account goes unnoticed.
+    /// Example: `token_check: whoami.account.email`
+    pub token_check: Option<String>,
 }
 
 /// The value of `status` in the conventions. A resource with an id waits by these words if the document lists two of the first three for its `status`, or lists no values and the resource has `timeouts`.
@@ -122,6 +125,9 @@ pub fn read(sources: &Files, api: Option<&Api>, mistakes: &Mistakes) -> Option<C
     check_phrases(&conventions.refusals, &file.root().at("refusals"));
     if let Some(api) = api {
         check_names(&conventions, api, &file.root());
+        if let Some(reference) = &conventions.token_check {
+            token_check::check(reference, api, &file.root().at("token_check"));
+        }
     }
     Some(conventions)
 }

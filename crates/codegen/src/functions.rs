@@ -1,5 +1,6 @@
 //! The named functions that overrides can choose, read from their Rust signatures.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
@@ -29,6 +30,8 @@ pub struct Function {
     pub description: String,
     /// The function itself, or those in a conversion's module.
     pub signatures: Vec<Signature>,
+    /// Whether an override so far names it.
+    pub is_called: Cell<bool>,
 }
 
 /// Each type is given only where it holds objects of the API, and not plain values.
@@ -105,6 +108,7 @@ fn read(module: &str, item: &Item) -> Option<Function> {
         inputs: inputs.into_iter().collect(),
         description: description(docs),
         signatures,
+        is_called: Cell::new(false),
     })
 }
 

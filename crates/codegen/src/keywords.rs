@@ -1,143 +1,132 @@
-//! Checks the keywords of the document. OpenAPI's readers pass over those that they do not know,
-//! so a misspelt one would drop a rule or show a secret.
+//! Reading a key of the document consumes it, and what is left over is a problem. So a keyword that
+//! is misspelt, or newer than the generator, cannot drop a rule or show a secret in silence.
 
+use document::{Content, Node, Problem, nearest};
 use serde_json::Value as Json;
 
-use crate::yaml::Location;
-
-/// The keywords that the generator acts on or can safely pass over, by the type of their value.
-const KEYWORDS: [(&str, &[&str]); 6] = [
-    (
-        "string",
-        &["$ref", "description", "format", "pattern", "title", "type"],
-    ),
-    (
-        "boolean",
-        &[
-            "deprecated",
-            "nullable",
-            "readOnly",
-            "uniqueItems",
-            "writeOnly",
-        ],
-    ),
-    (
-        "integer",
-        &[
-            "maxItems",
-            "maxLength",
-            "maxProperties",
-            "maximum",
-            "minItems",
-            "minLength",
-            "minProperties",
-            "minimum",
-        ],
-    ),
-    ("array", &["allOf", "enum", "required"]),
-    ("object", &["externalDocs", "items", "not", "properties"]),
-    (ANY, &["additionalProperties", "default", "example"]),
-];
-const ANY: &str = "any";
-const UNSUPPORTED: [&str; 5] = [
-    "anyOf",
-    "exclusiveMaximum",
-    "exclusiveMinimum",
-    "multipleOf",
-    "oneOf",
+/// Prose, which changes neither a request nor the meaning of an answer.
+const PROSE: [&str; 8] = [
+    "$comment",
+    "description",
+    "example",
+    "examples",
+    "externalDocs",
+    "summary",
+    "tags",
+    "title",
 ];
 
-pub const METHODS: [&str; 8] = [
-    "get", "put", "post", "delete", "options", "head", "patch", "trace",
-];
-
-pub fn check_path(item: &Location) {
-    only(
-        item,
-        &[&METHODS[..], &["description", "parameters", "summary"]].concat(),
-    );
+/// One object of the document, while it is read.
+pub struct Keys<'a> {
+    node: &'a Node,
+    asked: Vec<&'static str>,
+    problems: Vec<Problem>,
 }
 
-pub fn check_operation(operation: &Location) {
-    let prose = [
-        "deprecated",
-        "description",
-        "externalDocs",
-        "security",
-        "summary",
-        "tags",
-    ];
-    only(
-        operation,
-        &[
-            &prose[..],
-            &["operationId", "parameters", "requestBody", "responses"],
-        ]
-        .concat(),
-    );
-}
-
-pub fn check_parameter(parameter: &Location) {
-    only(
-        parameter,
-        &[
-            "deprecated",
-            "description",
-            "example",
-            "in",
-            "name",
-            "required",
-            "schema",
-        ],
-    );
-}
-
-fn only(object: &Location, valid: &[&str]) {
-    for (key, location) in object
-        .entries()
-        .filter(|(key, _)| !key.starts_with("x-") && !valid.contains(key))
-    {
-        location.unknown::<(), _>("supported key", key, valid);
+impl<'a> Keys<'a> {
+    pub fn of(node: &'a Node) -> Self {
+        let mut keys = Self {
+            node,
+            asked: PROSE.to_vec(),
+            problems: node.problem.iter().cloned().collect(),
+        };
+        keys.expect(node, "keys with values", Node::map);
+        keys
     }
-}
 
-pub fn check_schema(schema: &Location) {
-    if !schema.json().is_object() {
-        schema.wrong_type(["object"]);
+    pub fn take(&mut self, key: &'static str) -> Option<&'a Node> {
+        self.asked.push(key);
+        self.node.get(key)
     }
-    for (keyword, location) in schema
-        .entries()
-        .filter(|(keyword, _)| !keyword.starts_with("x-"))
-    {
-        match KEYWORDS
-            .iter()
-            .find(|(_, keywords)| keywords.contains(&keyword))
-        {
-            Some((ty, _)) if *ty == ANY || location.has_type(ty) => {}
-            Some((ty, _)) => location.wrong_type([*ty]),
-            None if UNSUPPORTED.contains(&keyword) => location.mistake(format!(
-                "`{keyword}` is not supported; use one object with optional fields, or plain bounds"
-            )),
-            None => {
-                let valid = KEYWORDS.iter().flat_map(|(_, keywords)| *keywords);
-                location.unknown::<(), _>("schema keyword", keyword, valid);
+
+    /// For keys that it is safe not to act on. Each call says why.
+    pub fn pass_over(&mut self, keys: &[&'static str]) {
+        self.asked.extend(keys);
+    }
+
+    pub fn text(&mut self, key: &'static str) -> Option<&'a str> {
+        let node = self.take(key)?;
+        self.expect(node, "text", Node::as_str)
+    }
+
+    pub fn flag(&mut self, key: &'static str) -> bool {
+        let read = |node: &Node| node.scalar()?.as_bool();
+        (self.take(key))
+            .is_some_and(|node| self.expect(node, "`true` or `false`", read) == Some(true))
+    }
+
+    pub fn number(&mut self, key: &'static str) -> Option<f64> {
+        let node = self.take(key)?;
+        self.expect(node, "a number", |node| node.scalar()?.as_f64())
+    }
+
+    pub fn whole_number(&mut self, key: &'static str) -> Option<i64> {
+        let node = self.take(key)?;
+        self.expect(node, "a whole number", |node| node.scalar()?.as_i64())
+    }
+
+    pub fn list(&mut self, key: &'static str) -> &'a [Node] {
+        let read = |node: &'a Node| matches!(node.content, Content::List(_)).then(|| node.items());
+        let items = self
+            .take(key)
+            .and_then(|node| self.expect(node, "a list", read));
+        items.unwrap_or_default()
+    }
+
+    pub fn entries(&mut self, key: &'static str) -> Vec<(&'a str, &'a Node)> {
+        let node = self.take(key);
+        let node = node.filter(|node| self.expect(node, "keys with values", Node::map).is_some());
+        node.into_iter().flat_map(Node::entries).collect()
+    }
+
+    fn expect<T>(
+        &mut self,
+        node: &'a Node,
+        expected: &str,
+        read: impl FnOnce(&'a Node) -> Option<T>,
+    ) -> Option<T> {
+        read(node).or_else(|| {
+            let found = match &node.content {
+                Content::Scalar(Json::Null) => "nothing".to_owned(),
+                Content::Scalar(scalar) => format!("`{scalar}`"),
+                Content::List(_) => "a list".to_owned(),
+                Content::Map(_) => "keys with values".to_owned(),
+            };
+            self.add([node.blame(format!("expected {expected}, found {found}"))]);
+            None
+        })
+    }
+
+    /// A problem at the line of `key`, or of this object if it lacks that.
+    pub fn blame(&self, key: &str, cause: impl Into<String>) -> Problem {
+        self.node.get(key).unwrap_or(self.node).blame(cause)
+    }
+
+    pub fn refuse(&mut self, key: &str, cause: impl Into<String>) {
+        self.add([self.blame(key, cause)]);
+    }
+
+    pub fn add(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        self.problems.extend(problems);
+    }
+
+    /// Every problem, with one for each key that nothing asked for.
+    #[must_use]
+    pub fn finish(mut self) -> Vec<Problem> {
+        for (key, node) in self.node.entries() {
+            // Extensions are for other tools, unless they look like one of ours.
+            let is_foreign = key.starts_with("x-")
+                && !(self.asked.iter()).any(|own| own.starts_with("x-") && is_near_miss(key, own));
+            if !self.asked.contains(&key) && !is_foreign {
+                let hint = nearest(key, &self.asked);
+                let cause = format!("the generator cannot act on the keyword `{key}` here{hint}");
+                self.problems.push(node.blame(cause));
             }
         }
+        self.problems
     }
-    if schema.json()["type"] == "string" {
-        let choices = schema.at("enum").elements();
-        for choice in
-            choices.filter(|choice| !matches!(choice.json(), Json::String(_) | Json::Null))
-        {
-            choice.mistake(format!("`{}` is not text; put it in quotes", choice.json()));
-        }
-    }
-    if let Some(fields) = schema.json()["properties"].as_object() {
-        for required in schema.at("required").elements() {
-            let name = required.json().as_str().unwrap_or_default();
-            if !fields.contains_key(name) {
-                required.unknown::<(), _>("property", name, fields.keys());
-            }
-        }
-    }
+}
+
+pub fn is_near_miss(word: &str, known: &str) -> bool {
+    word != known && strsim::damerau_levenshtein(&word.to_lowercase(), known) <= known.len() / 5
 }

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub use document::nearest;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mistake {
     pub file: String,
@@ -61,19 +63,4 @@ impl Mistakes {
             Err(report)
         }
     }
-}
-
-/// The end of a message about a name that is not among the valid ones.
-pub fn nearest<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> String {
-    // Edit distance tells apart names that share a long start; the other measure, short ones.
-    let likeness = |other: &S| {
-        let (name, other) = (name.to_lowercase(), other.as_ref().to_lowercase());
-        strsim::jaro_winkler(&name, &other) + strsim::normalized_damerau_levenshtein(&name, &other)
-    };
-    let best = valid
-        .into_iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    best.map_or_else(String::new, |best| {
-        format!("; the nearest is `{}`", best.as_ref())
-    })
 }

@@ -1,16 +1,20 @@
 //! The constraints on a value, and the words for each, which messages and pages share.
 
+use std::ops::{Bound, RangeBounds};
+
+use document::{Node, Problem};
 use serde_json::Value as Json;
 
 use crate::infer::describe::listed;
+use crate::keywords::Keys;
 use crate::model::Type;
-use crate::shape::strings;
+use crate::shape::Form;
 use crate::yaml::Location;
 
 /// Says in words what the `pattern` beside it demands.
 const MUST: &str = "x-must";
 
-/// The bounds apply to a number's value, a string's length or a list's size.
+/// `min` and `max` apply to an integer's value, a string's length or a collection's size.
 #[derive(Clone, Default, PartialEq)]
 pub struct Rules {
     pub one_of: Vec<String>,
@@ -19,10 +23,19 @@ pub struct Rules {
     pub reserved: Option<Pattern>,
     pub min: Option<i64>,
     pub max: Option<i64>,
+    /// Set for a number that may have a fraction, if it has any rule.
+    pub range: Option<Range>,
+    pub multiple_of: Option<f64>,
+    /// No two elements are the same.
+    pub unique: bool,
+    /// A pattern that the provider cannot run. An override can give another in its place.
+    pub unusable: Option<Problem>,
     /// No existing object can break the pattern or the length.
     pub strict: bool,
     pub advice: Option<String>,
 }
+
+pub type Range = (Bound<f64>, Bound<f64>);
 
 #[derive(Clone, PartialEq)]
 pub struct Pattern {
@@ -49,42 +62,99 @@ impl Pattern {
         }
     }
 
-    fn read(schema: &Location) -> Option<Self> {
-        let json = schema.json();
-        let (regex, must) = (json["pattern"].as_str()?, json[MUST].as_str());
-        Some(Self::new(regex, must, &schema.at("pattern")))
+    fn read(keys: &mut Keys) -> Option<Self> {
+        let must = keys.text(MUST).map(str::to_owned);
+        let regex = keys.text("pattern")?.to_owned();
+        Some(Self { regex, must })
     }
 
-    fn any_of(words: &Json) -> Option<Self> {
-        let words = Some(strings(words)).filter(|words| !words.is_empty())?;
+    /// What the schema under `not` matches.
+    fn excluded(keys: &mut Keys) -> Option<Self> {
+        let mut inner = Keys::of(keys.take("not")?);
+        // It can only be that of the value.
+        inner.pass_over(&["type"]);
+        let words: Vec<_> = inner.list("enum").iter().filter_map(Node::as_str).collect();
         let escaped: Vec<_> = words.iter().map(|word| regex_lite::escape(word)).collect();
-        Some(Self {
-            regex: format!("^({})$", escaped.join("|")),
-            must: Some(format!("not be {}", listed(&words, "or"))),
-        })
+        let pattern = if words.is_empty() {
+            Self::read(&mut inner)
+        } else {
+            Some(Self {
+                regex: format!("^({})$", escaped.join("|")),
+                must: Some(format!("not be {}", listed(&words, "or"))),
+            })
+        };
+        keys.add(inner.finish());
+        pattern
     }
 }
 
 impl Rules {
-    pub fn read(location: &Location) -> Self {
-        let json = location.json();
-        let bound = |keys: [&str; 3]| keys.into_iter().find_map(|key| json[key].as_i64());
-        Self {
-            one_of: strings(&json["enum"]),
-            pattern: Pattern::read(location),
-            reserved: Pattern::read(&location.at("not"))
-                .or_else(|| Pattern::any_of(&json["not"]["enum"])),
-            min: bound(["minimum", "minLength", "minItems"]),
-            max: bound(["maximum", "maxLength", "maxItems"]),
-            ..Self::default()
+    pub fn read(keys: &mut Keys, form: &Form) -> Self {
+        let mut rules = Self::default();
+        // JSON Schema gives a constraint no meaning for a value of another type.
+        let mut sizes =
+            |[min, max]: [&'static str; 2]| (keys.whole_number(min), keys.whole_number(max));
+        let length = sizes(["minLength", "maxLength"]);
+        let items = sizes(["minItems", "maxItems"]);
+        let entries = sizes(["minProperties", "maxProperties"]);
+        let range = (
+            bound(keys, "minimum", "exclusiveMinimum"),
+            bound(keys, "maximum", "exclusiveMaximum"),
+        );
+        let multiple_of = keys.number("multipleOf").filter(|step| *step > 0.0);
+        let (pattern, unique) = (Pattern::read(keys), keys.flag("uniqueItems"));
+        match form {
+            Form::String | Form::Time => {
+                (rules.min, rules.max) = length;
+                (rules.pattern, rules.reserved) = (pattern, Pattern::excluded(keys));
+                rules.drop_unusable_patterns(keys);
+            }
+            Form::Integer => {
+                ((rules.min, rules.max), rules.multiple_of) = (whole(range), multiple_of)
+            }
+            Form::Number => rules.multiple_of = multiple_of,
+            Form::List(_) => ((rules.min, rules.max), rules.unique) = (items, unique),
+            Form::Map(_) => (rules.min, rules.max) = entries,
+            Form::Object(_) if entries.0.or(entries.1).is_some() => {
+                let key = if entries.0.is_some() {
+                    "minProperties"
+                } else {
+                    "maxProperties"
+                };
+                keys.refuse(key, format!("`{key}` is checked only for a map"));
+            }
+            Form::Object(_) | Form::Bool | Form::Any => {}
+        }
+        if !matches!(form, Form::List(_) | Form::Map(_) | Form::Object(_)) {
+            rules.one_of = choices(keys, form);
+        }
+        let is_free = rules == Self::default() && range == (Bound::Unbounded, Bound::Unbounded);
+        rules.range = (matches!(form, Form::Number) && !is_free).then_some(range);
+        rules
+    }
+
+    fn drop_unusable_patterns(&mut self, keys: &Keys) {
+        for (key, pattern) in [("pattern", &mut self.pattern), ("not", &mut self.reserved)] {
+            let compiled = pattern
+                .as_ref()
+                .map(|one| regex_lite::Regex::new(&one.regex));
+            if let Some(Err(error)) = compiled {
+                self.unusable =
+                    Some(keys.blame(key, format!("this pattern cannot be used: {error}")));
+                *pattern = None;
+            }
         }
     }
 
-    pub fn admit_zero(&self) -> bool {
+    pub fn admit_zero(&self, zero: &Json) -> bool {
         let matches_empty = |p: &str| regex_lite::Regex::new(p).is_ok_and(|p| p.is_match(""));
+        let zero = spelt(zero);
         self.min.is_none_or(|min| min <= 0)
-            && (self.one_of.is_empty() || self.one_of.contains(&String::new()))
+            && self.max.is_none_or(|max| max >= 0)
+            && self.range.is_none_or(|range| range.contains(&0.0))
+            && (self.one_of.is_empty() || self.one_of.contains(&zero))
             && self.regexes().0.is_none_or(matches_empty)
+            && self.unusable.is_none()
     }
 
     /// What a value must match, and what it must not.
@@ -112,6 +182,22 @@ impl Rules {
     }
 
     fn bounds(&self, ty: &Type) -> String {
+        let parts = [
+            self.range
+                .map_or_else(|| self.whole_bounds(ty), range_in_words),
+            (self.multiple_of).map_or_else(String::new, |step| format!("be a multiple of {step}")),
+            if self.unique {
+                "have no element twice"
+            } else {
+                ""
+            }
+            .to_owned(),
+        ];
+        let stated: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        stated.join(", and ")
+    }
+
+    fn whole_bounds(&self, ty: &Type) -> String {
         let amount = match (self.min, self.max) {
             (Some(min), Some(max)) => format!("from {min} to {max}"),
             (Some(min), None) => format!("at least {min}"),
@@ -127,5 +213,71 @@ impl Rules {
             Type::Collection(..) => format!("have {amount} elements"),
             _ => format!("have {amount} characters"),
         }
+    }
+}
+
+fn range_in_words((low, high): Range) -> String {
+    let words = |bound, inclusive, exclusive| match bound {
+        Bound::Included(limit) => Some(format!("{inclusive} {limit}")),
+        Bound::Excluded(limit) => Some(format!("{exclusive} {limit}")),
+        Bound::Unbounded => None,
+    };
+    match (
+        words(low, "at least", "more than"),
+        words(high, "at most", "less than"),
+    ) {
+        (Some(low), Some(high)) => format!("be {low} and {high}"),
+        (Some(only), None) | (None, Some(only)) => format!("be {only}"),
+        (None, None) => String::new(),
+    }
+}
+
+fn bound(keys: &mut Keys, limit: &'static str, exclusive: &'static str) -> Bound<f64> {
+    match (keys.number(limit), keys.flag(exclusive)) {
+        (Some(limit), true) => Bound::Excluded(limit),
+        (Some(limit), false) => Bound::Included(limit),
+        (None, _) => Bound::Unbounded,
+    }
+}
+
+/// The least and the greatest integer within a range.
+fn whole((low, high): Range) -> (Option<i64>, Option<i64>) {
+    let min = match low {
+        Bound::Included(limit) => Some(limit.ceil() as i64),
+        Bound::Excluded(limit) => Some((limit.floor() as i64).saturating_add(1)),
+        Bound::Unbounded => None,
+    };
+    let max = match high {
+        Bound::Included(limit) => Some(limit.floor() as i64),
+        Bound::Excluded(limit) => Some((limit.ceil() as i64).saturating_sub(1)),
+        Bound::Unbounded => None,
+    };
+    (min, max)
+}
+
+fn choices(keys: &mut Keys, form: &Form) -> Vec<String> {
+    let mut choices = Vec::new();
+    for node in keys.list("enum") {
+        let choice = node.json();
+        match (form, &choice) {
+            (Form::Any, _) | (_, Json::Null) => {}
+            (Form::String | Form::Time, Json::String(_))
+            | (Form::Integer | Form::Number, Json::Number(_))
+            | (Form::Bool, Json::Bool(_)) => choices.push(spelt(&choice)),
+            (Form::String | Form::Time, _) => {
+                keys.add([node.blame(format!("`{choice}` is not text; put it in quotes"))]);
+            }
+            _ => keys.add([node.blame(format!("`{choice}` is not of this schema's type"))]),
+        }
+    }
+    choices
+}
+
+/// A constant as [`Rules::one_of`] holds it.
+pub fn spelt(constant: &Json) -> String {
+    match constant {
+        Json::String(text) => text.clone(),
+        Json::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
     }
 }

@@ -1,53 +1,29 @@
 //! YAML read as JSON that remembers the line of every key and element.
 
-use std::collections::HashMap;
-use std::fmt;
-
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
+pub use document::plain_text;
+use document::{Node, Problem};
 use serde_json::Value as Json;
-use serde_saphyr::Spanned;
 
 use crate::mistakes::{Mistakes, nearest};
 
 pub struct File<'a> {
     path: &'a str,
     json: Json,
-    lines: HashMap<String, u64>,
+    node: Node,
     mistakes: &'a Mistakes,
 }
 
 impl<'a> File<'a> {
     pub fn parse(path: &'a str, text: &str, mistakes: &'a Mistakes) -> Option<Self> {
-        let text = &plain_text(text);
-        if let Some(index) = text
-            .lines()
-            .position(|line| line.contains(['\0', char::REPLACEMENT_CHARACTER]))
-        {
-            mistakes.add(
-                path,
-                index as u64 + 1,
-                "this line is not UTF-8; save the file in that encoding",
-            );
-            return None;
-        }
-        let options = serde_saphyr::options! { strict_booleans: true };
-        match serde_saphyr::from_str_with_options::<Node>(text, options) {
-            Ok(node) => {
-                let mut lines = HashMap::new();
-                let json = node.into_json("", &mut lines);
-                Some(Self {
-                    path,
-                    json,
-                    lines,
-                    mistakes,
-                })
-            }
-            Err(error) => {
-                let (line, cause) = syntax_error(&error, text);
-                mistakes.add(path, line, cause);
-                None
-            }
-        }
+        let node = document::parse(text)
+            .map_err(|problem| mistakes.add(path, problem.line, problem.cause))
+            .ok()?;
+        Some(Self {
+            path,
+            json: node.json(),
+            node,
+            mistakes,
+        })
     }
 
     pub fn root(&'a self) -> Location<'a> {
@@ -55,28 +31,6 @@ impl<'a> File<'a> {
             file: self,
             pointer: String::new(),
         }
-    }
-}
-
-/// With one kind of line ending.
-pub fn plain_text(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn syntax_error(error: &serde_saphyr::Error, text: &str) -> (u64, String) {
-    let line = error.location().map_or(1, |location| location.line());
-    let formatter = &serde_saphyr::UserMessageFormatter;
-    let cause = error.without_snippet().render_with_formatter(formatter);
-    // The parser names the start of the value before a tab.
-    let mut later = (1..)
-        .zip(text.lines())
-        .skip_while(|(number, _)| *number < line);
-    match later.find(|(_, source)| source.trim_start_matches(' ').starts_with('\t')) {
-        Some((number, _)) if number == line || cause.contains(" tab") => (
-            number,
-            "this line is indented with a tab, which YAML forbids; use spaces".to_owned(),
-        ),
-        _ => (line, format!("invalid YAML: {cause}")),
     }
 }
 
@@ -104,21 +58,6 @@ impl<'a> Location<'a> {
         }
     }
 
-    /// The location that a `$ref` of this file points at.
-    pub fn follow(&self, reference: &str) -> Option<Self> {
-        let target = Self {
-            file: self.file,
-            pointer: reference.trim_start_matches('#').to_owned(),
-        };
-        if target.json().is_object() {
-            return Some(target);
-        }
-        let (folder, name) = target.pointer.rsplit_once('/').unwrap_or_default();
-        let siblings = self.file.json.pointer(folder).and_then(Json::as_object);
-        let valid = siblings.into_iter().flat_map(|siblings| siblings.keys());
-        self.unknown("`$ref` target", name, valid)
-    }
-
     pub fn json(&self) -> &'a Json {
         self.file.json.pointer(&self.pointer).unwrap_or(&Json::Null)
     }
@@ -139,15 +78,21 @@ impl<'a> Location<'a> {
     }
 
     pub fn mistake(&self, cause: impl Into<String>) {
-        let mut pointer = self.pointer.as_str();
-        let line = loop {
-            match (self.file.lines.get(pointer), pointer.rsplit_once('/')) {
-                (Some(line), _) => break *line,
-                (None, Some((outer, _))) => pointer = outer,
-                (None, None) => break 1,
+        let mut node = &self.file.node;
+        for segment in self.pointer.split('/').skip(1) {
+            let key = segment.replace("~1", "/").replace("~0", "~");
+            let item = || node.items().get(key.parse::<usize>().ok()?);
+            match node.get(&key).or_else(item) {
+                Some(inner) => node = inner,
+                None => break,
             }
-        };
-        self.file.mistakes.add(self.file.path, line, cause);
+        }
+        self.file.mistakes.add(self.file.path, node.line, cause);
+    }
+
+    /// Reports a mistake of another file, which this location has led to.
+    pub fn mistake_in(&self, file: &str, problem: Problem) {
+        self.file.mistakes.add(file, problem.line, problem.cause);
     }
 
     /// `ty` is a type of JSON Schema.
@@ -212,76 +157,4 @@ fn in_words(ty: &str) -> &'static str {
 
 fn child(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
-}
-
-enum Node {
-    Scalar(Json),
-    List(Vec<Spanned<Node>>),
-    Map(Vec<(Spanned<String>, Node)>),
-}
-
-impl Node {
-    fn into_json(self, pointer: &str, lines: &mut HashMap<String, u64>) -> Json {
-        let mut nested = |key: &str, line: u64, node: Self| {
-            let pointer = child(pointer, key);
-            lines.insert(pointer.clone(), line);
-            node.into_json(&pointer, lines)
-        };
-        match self {
-            Self::Scalar(scalar) => scalar,
-            Self::List(items) => (items.into_iter().enumerate())
-                .map(|(index, item)| nested(&index.to_string(), item.defined.line(), item.value))
-                .collect(),
-            Self::Map(entries) => (entries.into_iter())
-                .map(|(key, node)| {
-                    let json = nested(&key.value, key.defined.line(), node);
-                    (key.value, json)
-                })
-                .collect(),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Node {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NodeVisitor)
-    }
-}
-
-struct NodeVisitor;
-
-macro_rules! visit_scalars {
-    ($($method:ident: $scalar:ty),*) => {$(
-        fn $method<E>(self, scalar: $scalar) -> Result<Node, E> {
-            Ok(Node::Scalar(scalar.into()))
-        }
-    )*};
-}
-
-impl<'de> de::Visitor<'de> for NodeVisitor {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a YAML value")
-    }
-
-    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
-
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::Scalar(Json::Null))
-    }
-
-    fn visit_none<E>(self) -> Result<Node, E> {
-        Ok(Node::Scalar(Json::Null))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let items = std::iter::from_fn(|| list.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Node::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry().transpose());
-        entries.collect::<Result<_, _>>().map(Node::Map)
-    }
 }

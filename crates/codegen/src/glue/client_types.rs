@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemStruct, LitStr, Pat, ReturnType};
 
 use crate::api::{Media, Operation};
+use crate::client::method_id;
 use crate::rust_type::{RustType, name_and_argument};
 
 #[derive(Default)]
@@ -76,7 +77,7 @@ impl ClientTypes {
 
     /// With the type that the answer has once it is decoded.
     pub fn method(&self, operation: &Operation) -> Option<Method> {
-        let mut method = self.methods.get(&letters(&operation.id))?.clone();
+        let mut method = self.methods.get(&letters(&method_id(operation)))?.clone();
         if operation.media == Media::Text {
             method.answer = RustType::plain("String");
         }

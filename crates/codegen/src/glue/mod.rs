@@ -32,6 +32,7 @@ pub fn generate(
     provider: &Provider,
     client: &str,
     functions: &Functions,
+    token_check: Option<(&str, &str)>,
     sources: &Files,
     mistakes: &Mistakes,
 ) -> Option<Glue> {
@@ -74,6 +75,6 @@ pub fn generate(
     });
     Some(Glue {
         resources: resources.collect(),
-        operations: operations::lower(&used, types).to_string(),
+        operations: operations::lower(&used, token_check, types).to_string(),
     })
 }

@@ -16,6 +16,8 @@ use crate::shape::Form;
 #[template(path = "rust/operations.rs.j2", escape = "none")]
 pub struct Operations<'a> {
     operations: Vec<(&'a TypedOperation<'a>, Option<Paged>, Vec<String>)>,
+    /// The operation's constant, and the account in its answer.
+    token_check: Option<(String, Expr)>,
 }
 
 struct Paged {
@@ -24,7 +26,11 @@ struct Paged {
     lists: Vec<(Expr, Expr)>,
 }
 
-pub fn lower<'a>(operations: &'a [TypedOperation], types: &ClientTypes) -> Operations<'a> {
+pub fn lower<'a>(
+    operations: &'a [TypedOperation],
+    token_check: Option<(&str, &str)>,
+    types: &ClientTypes,
+) -> Operations<'a> {
     let paged = |one: &TypedOperation| {
         let answer = &one.method.answer;
         (one.operation.paging() != Paging::Whole).then(|| Paged {
@@ -41,6 +47,18 @@ pub fn lower<'a>(operations: &'a [TypedOperation], types: &ClientTypes) -> Opera
     };
     Operations {
         operations: paged.into_iter().map(with_unused).collect(),
+        // This comes last, so that an account of another type counts as none and fails nothing.
+        token_check: token_check.and_then(|(id, path)| {
+            let typed = operations.iter().find(|one| one.operation.id == id)?;
+            let account = Typed::variable("answer", &typed.method.answer).at(path, types);
+            let account = account
+                .filter(|_| !path.is_empty())
+                .map(|one| one.through("text_of"));
+            Some((
+                typed.operation.constant(),
+                account.unwrap_or_else(|| atom("String::new()")),
+            ))
+        }),
     }
 }
 

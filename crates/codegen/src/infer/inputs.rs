@@ -50,6 +50,7 @@ impl<'a> Resolver<'a> {
             let valid = functions.with(purpose).map(|function| &function.name);
             return location.unknown(&format!("named {purpose:?}").to_lowercase(), name, valid);
         };
+        function.is_called.set(true);
         Some(Call {
             module: function.module.clone(),
             name: name.clone(),

@@ -36,6 +36,7 @@ impl Folders {
 
     fn build(&self) -> Result<(), String> {
         codegen::build_script::build(self.root.path(), self.out.path())
+            .map(drop)
             .map_err(|error| error.to_string())
     }
 

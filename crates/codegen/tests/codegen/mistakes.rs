@@ -155,7 +155,7 @@ fn a_value_of_the_wrong_sort_is_refused() {
 #[test]
 fn a_mistake_in_the_document_is_not_blamed_on_the_overrides() {
     let cases = [
-        ("openapi: 3.0.3", "openapi: 3.1.0", "openapi: 3.0.3"),
+        ("openapi: 3.0.3", "openapi: 2.0.0", "OpenAPI 3.0 or 3.1"),
         (
             "schemas/NewWidget'",
             "schemas/NewWidgt'",
@@ -173,8 +173,8 @@ fn a_mistake_in_the_document_is_not_blamed_on_the_overrides() {
         ),
         (
             "{ description: Deleted. }",
-            "{ summary: Deleted. }",
-            "missing field `description`",
+            "{ descripton: Deleted. }",
+            "the nearest is `description`",
         ),
         ("pattern:", "patern:", "the nearest is `pattern`"),
         (
@@ -188,27 +188,26 @@ fn a_mistake_in_the_document_is_not_blamed_on_the_overrides() {
         ("'^[a-z]+$'", "'^[a-z+$'", "cannot be used"),
         (
             "shiny: { type: boolean }",
-            "shiny: { oneOf: [] }",
-            "not supported",
-        ),
-        (
-            "operationId: setNote",
-            "operationId: set note",
-            "letters and digits",
+            "shiny: { type: boolean, if: {} }",
+            "cannot act on the keyword `if`",
         ),
         (
             "operationId: setNote",
             "operationId: setAlarm ",
             "names two operations",
         ),
-        ("{widget_id}/note:", "{widget_id}/note/{page}:", "`{page}`"),
     ];
     each_is_reported(DOCUMENT, &cases);
     let anonymous = Tree::new().edit(DOCUMENT, "      operationId: createWidget\n", "");
-    anonymous.reports(&[(DOCUMENT, "post:", "needs an `operationId`")]);
+    anonymous.reports(&[(WIDGET, "create:", "no operation `createWidget`")]);
+    anonymous
+        .edit(WIDGET, "createWidget", "post_widgets")
+        .generate();
+    let unfilled = Tree::new().edit(DOCUMENT, "{widget_id}/note:", "{widget_id}/note/{page}:");
+    unfilled.reports(&[(DOCUMENT, "parameters:", "`{page}`")]);
     let endless =
         Tree::new().add_field(&["Widget"], "twin: { $ref: '#/components/schemas/Widget' }");
-    endless.reports(&[(DOCUMENT, "twin:", "contains itself")]);
+    endless.reports(&[(WIDGET, "read:", "no type that Terraform can hold")]);
 }
 
 #[test]
