@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use url::form_urlencoded;
 
 use crate::difference::{Difference, Findings, Kind, Side, printable_key};
-use crate::document::{Body, Operation, Place};
+use crate::operation::{Body, Operation, Place, is_json};
 use crate::{Exchange, route};
 
 const JSON: &str = "application/json";
@@ -39,9 +39,10 @@ fn request(operation: &Operation, exchange: &Exchange<'_>) -> Findings {
             .split('/')
             .zip(path.split('/'))
             .filter_map(|(template, segment)| {
+                let (name, rest) = route::parameter(template)?;
                 Some((
-                    route::parameter(template)?.into(),
-                    percent_decode_str(segment).decode_utf8_lossy(),
+                    name.into(),
+                    percent_decode_str(segment.strip_suffix(rest)?).decode_utf8_lossy(),
                 ))
             });
     parameters(operation, Place::Path, in_path, &mut findings);
@@ -54,7 +55,13 @@ fn request(operation: &Operation, exchange: &Exchange<'_>) -> Findings {
 
     let documented = &operation.request_body;
     if !exchange.request_body.is_empty() {
-        body(documented, JSON, exchange.request_body, &mut findings);
+        let json = documented.content.keys().find(|one| is_json(one));
+        body(
+            documented,
+            json.map_or(JSON, String::as_str),
+            exchange.request_body,
+            &mut findings,
+        );
     } else if documented.required {
         findings.add(ROOT, Kind::Missing);
     }
@@ -97,13 +104,12 @@ fn parameters<'a>(
 fn response(operation: &Operation, exchange: &Exchange<'_>) -> Findings {
     let mut findings = Findings::default();
     let failed = exchange.status >= 400;
-    // `default` describes errors, so it does not excuse a 201 or a redirect.
-    let fallback = operation.responses.get("default").filter(|_| failed);
-    let Some(documented) = operation
-        .responses
-        .get(&exchange.status.to_string())
-        .or(fallback)
-    else {
+    let documented = operation.response(exchange.status);
+    // The generator asks for no description of errors, so a document may lack one.
+    if failed && documented.is_none_or(|body| body.content.is_empty()) {
+        return findings;
+    }
+    let Some(documented) = documented else {
         findings.add(
             "status",
             Kind::Status {
@@ -126,7 +132,7 @@ fn response(operation: &Operation, exchange: &Exchange<'_>) -> Findings {
     } else if !failed {
         // An error may be empty, and servers do not label an empty text.
         match documented.content.get(TEXT) {
-            Some(media) => media.schema.check_text("", ROOT, &mut findings),
+            Some(schema) => schema.check_text("", ROOT, &mut findings),
             None if documented.content.is_empty() => {}
             None => findings.add(ROOT, Kind::Missing),
         }
@@ -138,7 +144,8 @@ fn body(documented: &Body, media_type: &str, bytes: &[u8], findings: &mut Findin
     if documented.content.is_empty() {
         return findings.add(ROOT, Kind::Undocumented);
     }
-    let Some(media) = documented.content.get(media_type) else {
+    let Some(schema) = (documented.content.get(media_type)).or(documented.content.get("*/*"))
+    else {
         let expected: Vec<_> = documented.content.keys().map(String::as_str).collect();
         return findings.add(
             ROOT,
@@ -147,14 +154,12 @@ fn body(documented: &Body, media_type: &str, bytes: &[u8], findings: &mut Findin
             },
         );
     };
-    if media_type != JSON {
+    if !is_json(media_type) {
         // The API does not say whether its texts end in a newline.
-        return media
-            .schema
-            .check_text(String::from_utf8_lossy(bytes).trim_end(), ROOT, findings);
+        return schema.check_text(String::from_utf8_lossy(bytes).trim_end(), ROOT, findings);
     }
     match serde_json::from_slice(bytes) {
-        Ok(value) => media.schema.check(&value, ROOT, findings),
+        Ok(value) => schema.check(&value, ROOT, findings),
         Err(_) => findings.add(
             ROOT,
             Kind::Type {

@@ -46,6 +46,10 @@ pub enum Kind {
     Format {
         expected: &'static str,
     },
+    /// An array whose elements must differ has one twice.
+    Repeated,
+    /// The value fits no choice of a `oneOf` or `anyOf`.
+    NoChoice,
     MediaType {
         expected: String,
     },
@@ -63,6 +67,8 @@ impl Kind {
                 | Self::Enum { .. }
                 | Self::Pattern { .. }
                 | Self::Reserved
+                | Self::Repeated
+                | Self::NoChoice
                 | Self::Range { .. }
                 | Self::Format { .. }
         )
@@ -92,6 +98,8 @@ impl fmt::Display for Kind {
             Self::Enum { allowed } => write!(f, "not one of {allowed}"),
             Self::Pattern { pattern } => write!(f, "does not match {pattern}"),
             Self::Reserved => write!(f, "a reserved value"),
+            Self::Repeated => write!(f, "has an element twice"),
+            Self::NoChoice => write!(f, "has none of the documented forms"),
             Self::Range { bound } => write!(f, "must be {bound}"),
             Self::Format { expected } => write!(f, "not {expected}"),
             Self::MediaType { expected } => write!(f, "the media type is not {expected}"),

@@ -6,7 +6,7 @@
 mod check;
 pub mod conformance;
 mod difference;
-mod document;
+mod operation;
 mod route;
 mod schema;
 #[cfg(test)]
@@ -15,13 +15,13 @@ mod tests;
 use std::sync::LazyLock;
 
 pub use difference::{Difference, Kind, Side};
-pub use document::Error;
+pub use document::Problem as Error;
 
-use document::Operation;
+use operation::Operation;
 
 const DOCUMENT: &str = include_str!("../../../openapi/cloider.yaml");
 
-/// An OpenAPI 3.0 document, ready to check exchanges against.
+/// An OpenAPI document, ready to check exchanges against.
 #[derive(Debug)]
 pub struct Contract {
     operations: Vec<Operation>,
@@ -47,9 +47,15 @@ impl Exchange<'_> {
 }
 
 impl Contract {
-    /// Reads a document. A schema keyword that cannot be checked is an error.
-    pub fn parse(yaml: &str) -> Result<Self, Error> {
-        document::operations(yaml).map(|operations| Self { operations })
+    /// Reads any document that the generator can. What has no meaning here is left unchecked: the
+    /// generator stops at such a keyword wherever the provider would depend on it.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self::of(&document::Document::parse(text)?.operations()))
+    }
+
+    pub fn of(operations: &[document::Operation]) -> Self {
+        let operations = operations.iter().map(Operation::read).collect();
+        Self { operations }
     }
 
     /// The project's own `openapi/cloider.yaml`.

@@ -1,6 +1,8 @@
 //! Matches a request's path to the document's path templates.
 
-use crate::document::{METHODS, Operation};
+use document::METHODS;
+
+use crate::operation::Operation;
 
 pub(crate) fn split(path_and_query: &str) -> (&str, &str) {
     path_and_query
@@ -8,9 +10,9 @@ pub(crate) fn split(path_and_query: &str) -> (&str, &str) {
         .unwrap_or((path_and_query, ""))
 }
 
-/// The name inside a template segment such as `{app_id}`.
-pub(crate) fn parameter(segment: &str) -> Option<&str> {
-    segment.strip_prefix('{')?.strip_suffix('}')
+/// The name inside a template segment such as `{app_id}` or `{id}:start`, and the text after it.
+pub(crate) fn parameter(segment: &str) -> Option<(&str, &str)> {
+    segment.strip_prefix('{')?.split_once('}')
 }
 
 /// As in OpenAPI, the path is chosen first and only then the method.
@@ -27,7 +29,7 @@ pub(crate) fn find<'a>(
         .min_by_key(|template| {
             template
                 .split('/')
-                .map(|s| parameter(s).is_some())
+                .map(|s| parameter(s).map(|(_, rest)| rest.is_empty()))
                 .collect::<Vec<_>>()
         })?;
     operations
@@ -41,7 +43,7 @@ fn fits(template: &str, path: &str) -> bool {
             .split('/')
             .zip(path.split('/'))
             .all(|(expected, found)| match parameter(expected) {
-                Some(_) => !found.is_empty(),
+                Some((_, rest)) => found.len() > rest.len() && found.ends_with(rest),
                 None => expected == found,
             })
 }

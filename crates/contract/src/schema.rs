@@ -4,42 +4,40 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use serde::de::{Error as _, IgnoredAny};
-use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use crate::difference::{Findings, Kind, printable_key};
+use crate::difference::{Findings, Kind, Side, printable_key};
+use crate::operation::entries;
 
-const ANNOTATIONS: [&str; 5] = ["description", "title", "default", "example", "deprecated"];
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Debug)]
 pub(crate) struct Schema {
-    #[serde(rename = "type")]
     kind: Option<Type>,
     nullable: bool,
-    format: Option<Format>,
-    #[serde(rename = "enum")]
+    format: Option<String>,
     pub(crate) allowed: Vec<Value>,
-    #[serde(deserialize_with = "regex")]
     pattern: Option<Regex>,
     not: Option<Box<Schema>>,
-    minimum: Option<f64>,
-    maximum: Option<f64>,
-    min_length: Option<f64>,
-    max_length: Option<f64>,
-    min_items: Option<f64>,
-    max_items: Option<f64>,
-    items: Option<Box<Schema>>,
+    /// Of `oneOf` or `anyOf`. Documents often mean the second where they write the first.
+    choices: Vec<Schema>,
+    value: Bounds,
+    length: Bounds,
+    elements: Bounds,
+    fields: Bounds,
+    multiple_of: Option<f64>,
+    unique_items: bool,
+    pub(crate) items: Option<Box<Schema>>,
     required: Vec<String>,
-    properties: BTreeMap<String, Schema>,
+    pub(crate) properties: BTreeMap<String, Schema>,
     additional_properties: Option<Box<Schema>>,
-    #[serde(flatten, deserialize_with = "only_annotations")]
-    _rest: (),
+    /// Whether fields beyond `properties` pass without `additionalProperties`.
+    is_open: bool,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
+/// The least and the most, each with whether it is itself ruled out.
+#[derive(Debug)]
+struct Bounds([Option<(f64, bool)>; 2]);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Type {
     Boolean,
     Integer,
@@ -49,36 +47,31 @@ enum Type {
     Object,
 }
 
-#[derive(Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
-enum Format {
-    DateTime,
-    Int64,
-    Double,
-    Password,
-}
-
-fn regex<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Regex>, D::Error> {
-    let pattern = String::deserialize(from)?;
-    let invalid = |error| D::Error::custom(format!("the pattern `{pattern}` is invalid: {error}"));
-    Regex::new(&pattern).map(Some).map_err(invalid)
-}
-
-/// Ignoring a keyword would pass exchanges that break it.
-fn only_annotations<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
-    let rest = BTreeMap::<String, IgnoredAny>::deserialize(from)?;
-    match rest
-        .keys()
-        .find(|key| !ANNOTATIONS.contains(&key.as_str()) && !key.starts_with("x-"))
-    {
-        Some(key) => Err(D::Error::custom(format!(
-            "the schema keyword `{key}` is not supported"
-        ))),
-        None => Ok(()),
+impl Bounds {
+    fn broken_by(&self, size: f64) -> Option<String> {
+        match self.0 {
+            [Some((least, false)), _] if size < least => Some(format!("at least {least}")),
+            [Some((least, true)), _] if size <= least => Some(format!("more than {least}")),
+            [_, Some((most, false))] if size > most => Some(format!("at most {most}")),
+            [_, Some((most, true))] if size >= most => Some(format!("less than {most}")),
+            _ => None,
+        }
     }
 }
 
 impl Type {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "boolean" => Self::Boolean,
+            "integer" => Self::Integer,
+            "number" => Self::Number,
+            "string" => Self::String,
+            "array" => Self::Array,
+            "object" => Self::Object,
+            _ => return None,
+        })
+    }
+
     fn of(value: &Value) -> Option<Self> {
         Some(match value {
             Value::Null => return None,
@@ -108,6 +101,73 @@ impl Type {
 }
 
 impl Schema {
+    /// A schema in the normal form, as it holds for one side of an exchange.
+    pub(crate) fn read(written: &Value, side: Side) -> Self {
+        let list = |key: &str| written[key].as_array().into_iter().flatten();
+        let inner = |key: &str| written.get(key).filter(|one| one.is_object());
+        let inner = |key: &str| inner(key).map(|one| Box::new(Self::read(one, side)));
+        let bounds =
+            |keys: [&str; 2]| Bounds(keys.map(|key| Some((written[key].as_f64()?, false))));
+        let bound = |key: &str, open: &str| Some((written[key].as_f64()?, written[open] == true));
+        let other_side = match side {
+            Side::Request => "readOnly",
+            Side::Response => "writeOnly",
+        };
+        let is_expected = |name: &&str| written["properties"][*name][other_side] != true;
+        // A server passes over a read-only field, but must not show a write-only one.
+        let properties = entries(&written["properties"])
+            .filter(|(name, _)| side == Side::Request || is_expected(&name.as_str()));
+        Self {
+            kind: written["type"].as_str().and_then(Type::named),
+            nullable: written["nullable"] == true,
+            format: written["format"].as_str().map(str::to_owned),
+            allowed: list("enum").cloned().collect(),
+            pattern: written["pattern"]
+                .as_str()
+                .and_then(|one| Regex::new(one).ok()),
+            not: inner("not").filter(|not| not.says_anything()),
+            choices: (list("oneOf").chain(list("anyOf")))
+                .map(|one| Self::read(one, side))
+                .collect(),
+            value: Bounds([
+                bound("minimum", "exclusiveMinimum"),
+                bound("maximum", "exclusiveMaximum"),
+            ]),
+            length: bounds(["minLength", "maxLength"]),
+            elements: bounds(["minItems", "maxItems"]),
+            fields: bounds(["minProperties", "maxProperties"]),
+            multiple_of: written["multipleOf"].as_f64(),
+            unique_items: written["uniqueItems"] == true,
+            items: inner("items"),
+            required: (list("required")
+                .filter_map(Value::as_str)
+                .filter(is_expected))
+            .map(str::to_owned)
+            .collect(),
+            properties: properties
+                .map(|(name, one)| (name.clone(), Self::read(one, side)))
+                .collect(),
+            additional_properties: inner("additionalProperties"),
+            is_open: written["additionalProperties"] == true
+                || entries(&written["properties"]).next().is_none()
+                || list("oneOf").chain(list("anyOf")).next().is_some(),
+        }
+    }
+
+    /// A `not` of which nothing could be read would rule out every value.
+    fn says_anything(&self) -> bool {
+        let bounds = [&self.value, &self.length, &self.elements, &self.fields];
+        self.pattern.is_some()
+            || bounds.iter().any(|bounds| bounds.0 != [None, None])
+            || !(self.allowed.is_empty() && self.choices.is_empty() && self.required.is_empty())
+    }
+
+    fn admits(&self, value: &Value) -> bool {
+        let mut findings = Findings::default();
+        self.check(value, "", &mut findings);
+        findings.0.is_empty()
+    }
+
     pub(crate) fn check(&self, value: &Value, at: &str, findings: &mut Findings) {
         if value.is_null() && self.nullable {
             return;
@@ -125,6 +185,8 @@ impl Schema {
             self.reserved(value),
             self.out_of_range(value),
             self.misformatted(value),
+            self.repeated(value),
+            self.unchosen(value),
         ];
         broken
             .into_iter()
@@ -144,6 +206,15 @@ impl Schema {
 
     /// Checks a parameter or a plain text body, in which every type is spelled as text.
     pub(crate) fn check_text(&self, text: &str, at: &str, findings: &mut Findings) {
+        if let Some(items) = self
+            .items
+            .as_ref()
+            .filter(|_| self.kind == Some(Type::Array))
+        {
+            return text
+                .split(',')
+                .for_each(|item| items.check_text(item, at, findings));
+        }
         let typed = self
             .kind
             .filter(|kind| *kind != Type::String)
@@ -163,7 +234,7 @@ impl Schema {
             match (self.properties.get(name), &self.additional_properties) {
                 (Some(schema), _) => schema.check(field, &format!("{at}.{name}"), findings),
                 (None, Some(schema)) => schema.check(field, &format!("{at}.*"), findings),
-                (None, None) if self.properties.is_empty() => {}
+                (None, None) if self.is_open => {}
                 (None, None) => {
                     findings.add(&format!("{at}.{}", printable_key(name)), Kind::Undocumented)
                 }
@@ -188,40 +259,48 @@ impl Schema {
     }
 
     fn reserved(&self, value: &Value) -> Option<Kind> {
-        let mut findings = Findings::default();
-        self.not.as_ref()?.check(value, "", &mut findings);
-        findings.0.is_empty().then_some(Kind::Reserved)
+        self.not.as_ref()?.admits(value).then_some(Kind::Reserved)
+    }
+
+    fn repeated(&self, value: &Value) -> Option<Kind> {
+        let items = value.as_array().filter(|_| self.unique_items)?;
+        let mut all = items.iter().enumerate();
+        all.any(|(index, item)| items[..index].contains(item))
+            .then_some(Kind::Repeated)
+    }
+
+    fn unchosen(&self, value: &Value) -> Option<Kind> {
+        // The fields beside the choices belong to each of them.
+        let mut own = self.choices.first().map(|_| value.clone())?;
+        let fits = |value: &Value| self.choices.iter().any(|choice| choice.admits(value));
+        if let Value::Object(fields) = &mut own {
+            fields.retain(|name, _| !self.properties.contains_key(name));
+        }
+        (!fits(value) && !fits(&own)).then_some(Kind::NoChoice)
     }
 
     fn out_of_range(&self, value: &Value) -> Option<Kind> {
-        let (size, min, max, unit) = match value {
-            Value::Number(number) => (number.as_f64()?, self.minimum, self.maximum, ""),
-            Value::String(text) => (
-                text.chars().count() as f64,
-                self.min_length,
-                self.max_length,
-                " in length",
-            ),
-            Value::Array(items) => (
-                items.len() as f64,
-                self.min_items,
-                self.max_items,
-                " in length",
-            ),
-            _ => return None,
+        let long =
+            |bounds: &Bounds, size: usize| Some(bounds.broken_by(size as f64)? + " in length");
+        let bound = match value {
+            Value::Number(number) => {
+                let number = number.as_f64()?;
+                let is_off = |step: &f64| (number / step - (number / step).round()).abs() > 1e-9;
+                let step = self.multiple_of.filter(is_off);
+                (self.value.broken_by(number)).or(step.map(|step| format!("a multiple of {step}")))
+            }
+            Value::String(text) => long(&self.length, text.chars().count()),
+            Value::Array(items) => long(&self.elements, items.len()),
+            Value::Object(fields) => long(&self.fields, fields.len()),
+            _ => None,
         };
-        let bound = match (min, max) {
-            (Some(min), _) if size < min => format!("at least {min}{unit}"),
-            (_, Some(max)) if size > max => format!("at most {max}{unit}"),
-            _ => return None,
-        };
-        Some(Kind::Range { bound })
+        Some(Kind::Range { bound: bound? })
     }
 
     fn misformatted(&self, value: &Value) -> Option<Kind> {
-        let expected = match self.format.as_ref()? {
-            Format::DateTime if !is_rfc3339(value.as_str()?) => "an RFC 3339 time",
-            Format::Int64 if !value.is_i64() => "a 64-bit integer",
+        let expected = match self.format.as_deref()? {
+            "date-time" if !is_rfc3339(value.as_str()?) => "an RFC 3339 time",
+            "int64" if value.is_number() && !value.is_i64() => "a 64-bit integer",
             _ => return None,
         };
         Some(Kind::Format { expected })

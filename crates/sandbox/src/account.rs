@@ -11,6 +11,7 @@ use crate::api::clusters::Cluster;
 use crate::api::databases::Database;
 use crate::api::domains::{Domain, proof::OutsideDns, targets::Target};
 use crate::api::registry::{Project, tokens::RegistryToken};
+use crate::generic::objects::{self, Object};
 use crate::ids::fingerprint;
 use crate::status::{Resource, Status, find_mut};
 
@@ -39,6 +40,9 @@ pub struct Account {
     /// The digests of `image:tag`s that have been moved.
     pub moved_tags: BTreeMap<String, String>,
     pub git: Hosts,
+    /// Those of the generic store.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub objects: Vec<Object>,
     /// Soonest first.
     pub transitions: Vec<Transition>,
 }
@@ -107,6 +111,7 @@ impl Account {
             .or_else(|| among(&mut self.projects, id))
             .or_else(|| among(&mut self.registry_tokens, id))
             .or_else(|| among(&mut self.apps, id))
+            .or_else(|| objects::status_mut(&mut self.objects, id))
     }
 
     pub fn apply_next_transition(&mut self) -> Option<()> {

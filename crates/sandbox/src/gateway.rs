@@ -11,8 +11,8 @@ use crate::reply::Reply;
 use crate::sandbox::State;
 use crate::service::{Request, Served};
 use crate::{
-    AnsweredBy, Exchange, Fault, FaultKind, FaultRule, LogSize, RequestInfo, Sandbox, When, routes,
-    storage,
+    AnsweredBy, Document, Exchange, Fault, FaultKind, FaultRule, LogSize, RequestInfo, Sandbox,
+    When, storage,
 };
 
 /// The connection ended with no answer.
@@ -40,7 +40,7 @@ impl Sandbox {
         &self,
         http: http::Request<Bytes>,
     ) -> Result<http::Response<Bytes>, ConnectionReset> {
-        let request = parse(&http);
+        let request = parse(&http, self.state().service.document);
         let (admission, latency) = {
             let mut state = self.state();
             (state.admit(&request), state.service.config.latency)
@@ -56,14 +56,14 @@ impl Sandbox {
     }
 }
 
-fn parse(http: &http::Request<Bytes>) -> Request<'_> {
+fn parse(http: &http::Request<Bytes>, document: Document) -> Request<'_> {
     let whole = http.uri().path();
     let relative = whole
         .strip_prefix("/api")
         .filter(|path| path.starts_with('/'));
     Request {
         method: http.method(),
-        route: relative.and_then(|path| routes::find(http.method(), path)),
+        route: relative.and_then(|path| document.find(http.method(), path)),
         path: relative.unwrap_or(whole),
         query: http.uri().query().unwrap_or_default(),
         body: http.body(),

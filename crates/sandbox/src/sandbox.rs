@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 use crate::service::{Request, Service};
 use crate::store::Store;
 use crate::world::World;
-use crate::{Config, Error, Exchange, Fault, FaultRule, RequestInfo, routes};
+use crate::{Config, Document, Error, Exchange, Fault, FaultRule, RequestInfo};
 
 /// A local Cloider API. Clones share one state.
 #[derive(Clone)]
@@ -38,6 +38,7 @@ impl Sandbox {
         let world = World::new(config.seed, clock.now());
         let service = Service {
             config,
+            document: Document::bundled(),
             clock,
             world,
             scenario: Scenario::default(),
@@ -67,6 +68,11 @@ impl Sandbox {
         service.store = Some(store);
         drop(state);
         Ok(sandbox)
+    }
+
+    /// From now on, serves this document's operations beside the hand-written ones.
+    pub fn serve_document(&self, document: Document) {
+        self.state().service.document = document;
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -111,7 +117,7 @@ impl Sandbox {
         let service = &mut self.state().service;
         let request = Request {
             method: &method,
-            route: routes::find(&method, path),
+            route: service.document.find(&method, path),
             path,
             query,
             body: body.as_bytes(),
@@ -160,10 +166,11 @@ impl Sandbox {
 
     /// Adds a fault rule, unless it names an operation that does not exist.
     pub fn inject(&self, rule: FaultRule) -> Result<(), Error> {
+        let mut state = self.state();
         if let Some(operation) = &rule.operation {
-            routes::check_operation(operation)?;
+            state.service.document.check_operation(operation)?;
         }
-        self.state().gateway.rules.push(rule);
+        state.gateway.rules.push(rule);
         Ok(())
     }
 

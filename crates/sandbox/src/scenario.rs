@@ -5,6 +5,7 @@ use crate::api::apps::builds::Failure;
 use crate::api::apps::{events, replicas};
 use crate::api::clusters::ClusterService;
 use crate::api::registry::artifacts::Artifact;
+use crate::generic::objects;
 use crate::status::{Status, find, find_mut};
 use crate::{AppActivity, Error, Sandbox, StoredObject};
 
@@ -21,7 +22,7 @@ pub struct Scenario {
 }
 
 impl Sandbox {
-    /// The next cluster, database, bucket or registry project ends `Failed`.
+    /// The next cluster, database, bucket, registry project or generic object that can fail ends `Failed`.
     pub fn fail_next_create(&self) {
         self.state().service.scenario.create_fails = true;
     }
@@ -99,10 +100,12 @@ impl Sandbox {
         self.state().service.scenario.staging_fails = Some(message.to_owned());
     }
 
-    /// Sets the status of an object with a `hashed_id` to any word, and keeps it there.
+    /// Sets the status of an object with a `hashed_id`, or of one in the generic store, to any
+    /// word, and keeps it there.
     pub fn set_status(&self, id: &str, status: &str) -> Result<(), Error> {
         self.edit(id, |account| {
-            account.override_status(id, Status::named(status))
+            let path = objects::path_of(account, id);
+            account.override_status(path.as_deref().unwrap_or(id), Status::named(status))
         })
     }
 

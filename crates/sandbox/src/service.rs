@@ -10,7 +10,7 @@ use crate::Config;
 use crate::api::Call;
 use crate::clock::Clock;
 use crate::reply::{JSON, Outcome, Reply, TEXT, not_found};
-use crate::routes::Route;
+use crate::routes::{Document, Route};
 use crate::scenario::Scenario;
 use crate::storage;
 use crate::store::Store;
@@ -18,6 +18,7 @@ use crate::world::World;
 
 pub struct Service {
     pub config: Config,
+    pub document: Document,
     pub clock: Clock,
     pub world: World,
     pub scenario: Scenario,

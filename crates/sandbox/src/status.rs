@@ -62,6 +62,9 @@ pub trait Resource {
     fn id(&self) -> &str;
     fn status(&self) -> &Status;
     fn status_mut(&mut self) -> &mut Status;
+    /// What lists show of it.
+    fn shown(&self) -> serde_json::Value;
+    fn show(&mut self, shown: serde_json::Value) -> serde_json::Result<()>;
 }
 
 /// Implements [`Resource`] for a type whose `shown` field holds what lists show.
@@ -76,6 +79,12 @@ macro_rules! resource {
             }
             fn status_mut(&mut self) -> &mut $crate::status::Status {
                 &mut self.shown.status
+            }
+            fn shown(&self) -> serde_json::Value {
+                serde_json::json!(self.shown)
+            }
+            fn show(&mut self, shown: serde_json::Value) -> serde_json::Result<()> {
+                serde_json::from_value(shown).map(|shown| self.shown = shown)
             }
         }
     };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::account::Account;
 use crate::clock::before;
+use crate::generic::objects::drop_orphans;
 use crate::ids::{Ids, MIXED};
 
 #[derive(Serialize, Deserialize)]
@@ -47,9 +48,11 @@ impl World {
             {
                 history.remember(account, at, list_lag);
                 account.apply_next_transition();
+                drop_orphans(account);
             }
             history.forget(now, list_lag);
             account.drop_unverified_domains(now);
+            drop_orphans(account);
         }
     }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 pub use report::{Report, Unreached};
 
-use crate::document::{Operation, Parameter, Place};
+use crate::operation::{Operation, Parameter, Place};
 use crate::{Contract, Exchange};
 use sources::Source;
 
@@ -102,7 +102,7 @@ impl<'a> Walk<'a> {
 
     /// The arguments of each call to make. The list behind the last parameter was itself read
     /// with the earlier ones, so an object is only ever asked of its own parent.
-    fn calls(&mut self, operation: &Operation) -> Result<Vec<Arguments>, Unreached> {
+    fn calls(&mut self, operation: &'a Operation) -> Result<Vec<Arguments>, Unreached> {
         if WITH_SIDE_EFFECTS.contains(&operation.id.as_str()) {
             return Err(Unreached::SideEffects);
         }
@@ -113,12 +113,17 @@ impl<'a> Walk<'a> {
         let mut calls: Vec<Arguments> = listed
             .map(|value| [(last.name.clone(), value)].into())
             .collect();
-        if let Some(source) = Source::of(&operation.id, &last.name)
-            && let Some(list) = gets(self.contract).find(|list| list.id == source.list)
-        {
-            for read in self.visit(list) {
+        if let Some(source) = Source::of(self.contract, operation, last) {
+            for read in self.visit(source.list) {
                 for value in source.sample(&read.answer) {
                     let mut arguments = read.arguments.clone();
+                    // The two operations may have different names for the same part of the path.
+                    if last.place == Place::Path {
+                        for (own, listed) in required(operation).zip(required(source.list)) {
+                            let value = read.arguments.get(&listed.name).cloned();
+                            arguments.extend(value.map(|value| (own.name.clone(), value)));
+                        }
+                    }
                     arguments.insert(last.name.clone(), value);
                     calls.push(arguments);
                 }
@@ -162,11 +167,13 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// In the order of the path, and then those of the query.
 fn required(operation: &Operation) -> impl Iterator<Item = &Parameter> {
-    operation
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.required)
+    let all = operation.parameters.iter();
+    let mut required: Vec<_> = all.filter(|parameter| parameter.required).collect();
+    let position = |one: &Parameter| operation.path.find(&format!("{{{}}}", one.name));
+    required.sort_by_key(|parameter| position(parameter).unwrap_or(usize::MAX));
+    required.into_iter()
 }
 
 fn no_value(parameter: &Parameter) -> Unreached {

@@ -3,12 +3,18 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{JSON, cluster};
-use crate::Contract;
 use crate::conformance::{Answer, Report, Unreached, run};
+use crate::{Contract, DOCUMENT};
 
 /// Walks an API that answers by operation id and path, and returns the paths it was asked for.
 fn walk(api: impl Fn(&str, &str) -> Option<(u16, Value)>) -> (Report, Vec<String>) {
-    let contract = Contract::bundled();
+    walk_of(Contract::bundled(), api)
+}
+
+fn walk_of(
+    contract: &Contract,
+    api: impl Fn(&str, &str) -> Option<(u16, Value)>,
+) -> (Report, Vec<String>) {
     let mut asked = Vec::new();
     let report = run(contract, |path| {
         asked.push(path.to_owned());
@@ -52,6 +58,15 @@ fn full_account(operation: &str, _path: &str) -> Option<(u16, Value)> {
     ))
 }
 
+/// The reads that [`cluster_account`] knows, so that it stays right as the document grows.
+fn clusters_only() -> Contract {
+    let known = "whoami getOptions getRegistryOptions listGitConnections listClusters \
+                 getClusterStatus getClusterKubeconfig listBuckets getBucket";
+    let mut contract = Contract::parse(DOCUMENT).unwrap();
+    (contract.operations).retain(|one| known.split(' ').any(|id| id == one.id));
+    contract
+}
+
 /// An account with clusters only, which answers as documented.
 fn cluster_account(operation: &str, path: &str) -> Option<(u16, Value)> {
     let user = json!({"first_name": "", "last_name": "", "email": "", "picture": ""});
@@ -86,11 +101,20 @@ fn a_full_account_reaches_every_read_that_can_be_found_and_is_harmless() {
     let no_token = Unreached::NoValue {
         parameter: "source_token".into(),
     };
-    let expected = [
-        ("getStagedSource".into(), no_token),
-        ("listGitRepositories".into(), Unreached::SideEffects),
-    ];
-    assert_eq!(report.unreached, expected.into());
+    assert_eq!(report.unreached["getStagedSource"], no_token);
+    assert_eq!(
+        report.unreached["listGitRepositories"],
+        Unreached::SideEffects
+    );
+    // One or more for each source. A newer read may have none, as a job's id is in no list.
+    let reads = "getClusterStatus getDatabase getDatabasePassword getDatabaseCertificate \
+                 listDatabaseBackups getBucket getRegistryProject listArtifacts getDomain \
+                 getDomainAvailability listDnsRecords getDnsRecord getApp getBuildLog \
+                 listRetentionTasks listRetentionImages getObjectDownload listObjectVersions \
+                 getAppEnvValue getAppBuildEnvValue getAppBuildArgValue";
+    for read in reads.split(' ') {
+        assert!(report.reached.contains(read), "{read}: {report}");
+    }
     assert!(!asked.iter().any(|path| path.ends_with("/repos")));
     assert_eq!(asked.iter().collect::<BTreeSet<_>>().len(), report.requests);
     assert_eq!(matching(&asked, "/installations").len(), 3);
@@ -120,7 +144,7 @@ fn the_report_shows_each_difference_once_and_no_values() {
 
 #[test]
 fn two_objects_are_sampled_with_ready_ones_first() {
-    let (report, asked) = walk(cluster_account);
+    let (report, asked) = walk_of(&clusters_only(), cluster_account);
     assert_eq!(
         matching(&asked, "/status"),
         ["/clusters/c/status", "/clusters/a/status"]
@@ -163,8 +187,10 @@ fn an_object_is_asked_only_of_its_own_parent() {
 fn an_api_that_cannot_be_read_does_not_pass() {
     let (silent, _) = walk(|_, _| None);
     assert_eq!(silent.unreached["whoami"], Unreached::NoAnswer);
-    let (locked, _) = walk(|_, _| Some((401, json!({"errors": {"_": ["Login required!"]}}))));
-    let (limited, _) = walk(|operation, path| match operation {
+    let (locked, _) = walk_of(&clusters_only(), |_, _| {
+        Some((401, json!({"errors": {"_": ["Login required!"]}})))
+    });
+    let (limited, _) = walk_of(&clusters_only(), |operation, path| match operation {
         "getClusterStatus" => Some((429, json!(""))),
         _ => cluster_account(operation, path),
     });
@@ -174,4 +200,49 @@ fn an_api_that_cannot_be_read_does_not_pass() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn the_paths_of_a_new_resource_tell_where_its_ids_are_listed() {
+    let get = |id: &str, parameters: &[&str], schema: Value| {
+        let parameter = |name: &&str| match name.strip_prefix('?') {
+            Some(name) => json!({ "name": name, "in": "query", "required": true }),
+            None => json!({ "name": name, "in": "path", "required": true }),
+        };
+        let parameters: Vec<_> = parameters.iter().map(parameter).collect();
+        let responses = json!({ "200": { "content": { JSON: { "schema": schema } } } });
+        json!({ "get": { "operationId": id, "parameters": parameters, "responses": responses } })
+    };
+    let list = |field: &str| json!({ "items": { "properties": { field: {} } } });
+    let document = json!({ "openapi": "3.0.3", "paths": {
+        "/pools": get("pools", &[], json!({ "properties": { "data": list("hashed_id") } })),
+        "/pools/{pool_id}/users": get("users", &["pool_id"], list("name")),
+        "/pools/{id}/users/{user_name}": get("user", &["user_name", "id"], json!({})),
+        "/pools/{pool_id}/disks": get("disks", &["pool_id"], list("id")),
+        "/disks/{disk_id}": get("disk", &["disk_id"], json!({})),
+        "/usage": get("usage", &["?pool_id"], json!({})),
+    } });
+    let contract = Contract::parse(&document.to_string()).unwrap();
+    let (report, mut asked) = walk_of(&contract, |operation, _| {
+        Some((
+            200,
+            match operation {
+                "pools" => json!({ "data": [{ "hashed_id": "p" }] }),
+                "users" => json!([{ "name": "ann" }]),
+                "disks" => json!([{ "id": 7 }]),
+                _ => json!({}),
+            },
+        ))
+    });
+    asked.sort();
+    let expected = [
+        "/disks/7",
+        "/pools",
+        "/pools/p/disks",
+        "/pools/p/users",
+        "/pools/p/users/ann",
+        "/usage?pool_id=p",
+    ];
+    assert_eq!(asked, expected);
+    assert!(report.passed(), "{report}");
 }

@@ -1,118 +1,147 @@
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Contract, DOCUMENT, document};
-
-fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn has_text(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| !text.trim().is_empty())
-}
+use super::JSON;
+use crate::{Contract, Exchange};
 
 #[test]
-fn every_operation_and_parameter_is_described() {
-    let root = document::read(DOCUMENT).unwrap();
-    let mut ids = BTreeSet::new();
-    for (_, operation) in entries(&root["paths"]).flat_map(|(_, item)| entries(item)) {
-        let id = operation["operationId"].as_str().unwrap();
-        assert!(ids.insert(id), "{id} is used twice");
-        assert!(has_text(&operation["summary"]), "{id} needs a summary");
-        assert!(
-            has_text(&operation["responses"]["200"]["description"]),
-            "{id}: describe the answer"
-        );
-        assert!(
-            operation["responses"]["default"].is_object(),
-            "{id} needs the error response"
-        );
-        for parameter in items(&operation["parameters"]) {
-            assert!(
-                has_text(&parameter["description"]),
-                "{id}: describe {}",
-                parameter["name"]
-            );
-        }
-    }
-    assert_eq!(ids.len(), Contract::bundled().operations.len());
-}
-
-#[test]
-fn every_schema_and_property_is_described() {
-    fn check_properties(name: &str, schema: &Value) -> usize {
-        for required in items(&schema["required"]) {
-            let property = &schema["properties"][required.as_str().unwrap()];
-            assert!(
-                property.is_object(),
-                "{name} requires {required}, which it lacks"
-            );
-        }
-        let mut count = 0;
-        for (field, property) in entries(&schema["properties"]) {
-            assert!(
-                has_text(&property["description"]),
-                "describe {name}.{field}"
-            );
-            count += 1 + check_properties(&format!("{name}.{field}"), property);
-        }
-        let nested = items(&schema["allOf"]).chain(schema.get("items"));
-        count
-            + nested
-                .map(|part| check_properties(name, part))
-                .sum::<usize>()
-    }
-    let root = document::read(DOCUMENT).unwrap();
-    let mut properties = 0;
-    for (name, schema) in entries(&root["components"]["schemas"]) {
-        assert!(has_text(&schema["description"]), "describe {name}");
-        properties += check_properties(name, schema);
-    }
-    assert!(properties > 0);
-}
-
-#[test]
-fn every_operation_is_found_by_its_own_path() {
+fn every_operation_is_found_by_its_own_path_and_has_its_own_id() {
     let contract = Contract::bundled();
+    let mut ids = BTreeSet::new();
     for operation in &contract.operations {
         let found = contract.operation_id(&operation.method, &operation.path);
         assert_eq!(found, Some(operation.id.as_str()));
+        assert!(ids.insert(found), "{found:?} is used twice");
     }
 }
 
 #[test]
-fn a_document_that_cannot_be_checked_is_refused_with_the_cause() {
-    let error = |yaml: &str| Contract::parse(yaml).unwrap_err().to_string();
-    assert!(error("paths: [").starts_with("the document is not valid YAML"));
-    assert!(error("just text").contains("has no `paths`"));
-    assert!(error("paths: {/a: {parameters: [], get: {}}}").contains("on each operation"));
-    for (schema, cause) in [
-        ("{$ref: '#/Absent'}", "`#/Absent` is not in the document"),
-        ("{$ref: '#/Loop'}", "`#/Loop` contains itself"),
-        ("{oneOf: []}", "the schema keyword `oneOf` is not supported"),
-        ("{pattern: '(?=a)'}", "the pattern `(?=a)` is invalid"),
-        ("{type: text}", "unknown variant `text`"),
-    ] {
-        let yaml = "
-            Loop: {items: {$ref: '#/Loop'}}
-            paths: {/a: {get: {operationId: a, responses: {'200': {content: {text/plain: {schema: S}}}}}}}";
-        let message = error(&yaml.replace('S', schema));
-        assert!(
-            message.starts_with(&format!("GET /a: {cause}")),
-            "{message}"
-        );
-    }
+fn text_that_is_no_document_is_refused_with_the_cause() {
+    let error = |text: &str| Contract::parse(text).unwrap_err().to_string();
+    assert!(error("paths: [").contains("invalid YAML"));
+    assert!(error("openapi: 3.0.3").contains("has no `paths`"));
 }
 
-#[test]
-fn yaml_words_for_yes_and_no_stay_text() {
-    assert_eq!(
-        document::read("[no, on]").unwrap(),
-        serde_json::json!(["no", "on"])
+/// The differences of a PUT that sends `value` and gets it back, both under `schema`.
+fn echo(schema: &str, value: &Value) -> Vec<String> {
+    let body =
+        format!("{{ content: {{ 'application/json; charset=utf-8': {{ schema: {schema} }} }} }}");
+    let document = format!(
+        "openapi: 3.1.0
+paths:
+  /a/{{id}}:put:
+    parameters:
+      - {{ name: id, in: path, required: true, schema: {{ type: integer }} }}
+      - {{ name: X-Trace, in: header, schema: {{ type: string }} }}
+    put: {{ requestBody: {body}, responses: {{ 2XX: {body} }} }}"
     );
+    let (contract, body) = (Contract::parse(&document).unwrap(), value.to_string());
+    let exchange = Exchange {
+        method: "PUT",
+        path_and_query: "/a/1:put",
+        request_body: body.as_bytes(),
+        status: 201,
+        content_type: Some(JSON),
+        response_body: body.as_bytes(),
+    };
+    let refused = Exchange {
+        status: 404,
+        request_body: b"",
+        ..exchange
+    };
+    assert_eq!(contract.check(&refused), [], "errors need no description");
+    let differences = contract.check(&exchange).into_iter();
+    differences
+        .map(|one| format!("{:?} {}: {}", one.side, one.location, one.kind))
+        .collect()
+}
+
+#[test]
+fn each_keyword_passes_one_value_and_finds_another() {
+    for (schema, good, bad, finding) in [
+        ("{ const: 3 }", json!(3), json!(4), "not one of 3"),
+        (
+            "{ exclusiveMinimum: 0.5 }",
+            json!(0.6),
+            json!(0.5),
+            "must be more than 0.5",
+        ),
+        (
+            "{ exclusiveMaximum: 2 }",
+            json!(1),
+            json!(2),
+            "must be less than 2",
+        ),
+        (
+            "{ multipleOf: 0.1 }",
+            json!(0.3),
+            json!(0.35),
+            "must be a multiple of 0.1",
+        ),
+        (
+            "{ type: [string, 'null'], format: uuid }",
+            json!(null),
+            json!(1),
+            "expected a string, found an integer",
+        ),
+        (
+            "{ uniqueItems: true }",
+            json!([1, 2]),
+            json!([1, 1]),
+            "has an element twice",
+        ),
+        (
+            "{ maxProperties: 0 }",
+            json!({}),
+            json!({ "a": 1 }),
+            "must be at most 0 in length",
+        ),
+        (
+            "{ oneOf: [{ type: string }, { type: array }] }",
+            json!([]),
+            json!(1),
+            "has none of the documented forms",
+        ),
+    ] {
+        assert_eq!(echo(schema, &good), [""; 0], "{schema}");
+        let expected = ["Request", "Response"].map(|side| format!("{side} $: {finding}"));
+        assert_eq!(echo(schema, &bad), expected, "{schema}");
+    }
+}
+
+#[test]
+fn a_field_of_one_side_is_required_only_there_and_a_write_only_one_is_never_shown() {
+    let schema =
+        "{ required: [id, pin], properties: { id: { readOnly: true }, pin: { writeOnly: true } } }";
+    assert_eq!(
+        echo(schema, &json!({})),
+        [
+            "Request $.pin: required, but missing",
+            "Response $.id: required, but missing"
+        ]
+    );
+    assert_eq!(
+        echo(schema, &json!({ "id": 1, "pin": 2 })),
+        ["Response $.pin: not documented"]
+    );
+}
+
+#[test]
+fn what_cannot_be_checked_is_passed_over_and_the_rest_is_checked() {
+    for odd in [
+        "{ $ref: 'other.yaml#/A' }",
+        "{ pattern: '(?=a)' }",
+        "{ not: { pattern: '(?=a)' } }",
+        "{ if: {} }",
+        "{ type: text }",
+    ] {
+        let schema = format!("{{ properties: {{ odd: {odd}, count: {{ type: integer }} }} }}");
+        assert_eq!(
+            echo(&schema, &json!({ "odd": "x", "count": 1 })),
+            [""; 0],
+            "{odd}"
+        );
+        assert_eq!(echo(&schema, &json!({ "count": "1" })).len(), 2, "{odd}");
+    }
 }

@@ -14,6 +14,7 @@ pub const NONE: Value = Value::Null;
 pub struct Client {
     pub sandbox: Sandbox,
     pub token: String,
+    pub contract: &'static Contract,
 }
 
 pub struct Answer {
@@ -76,6 +77,7 @@ impl Client {
         Self {
             token: sandbox.token(),
             sandbox,
+            contract: Contract::bundled(),
         }
     }
 
@@ -92,6 +94,7 @@ impl Client {
         Self {
             sandbox: self.sandbox.clone(),
             token: self.sandbox.other_account_token(),
+            contract: self.contract,
         }
     }
 
@@ -124,12 +127,12 @@ impl Client {
         Answer {
             status,
             body,
-            differences: Contract::bundled().check(&exchange),
+            differences: self.contract.check(&exchange),
         }
     }
 
     #[track_caller]
-    fn expect(&self, line: &str, body: &Value, status: u16) -> Value {
+    pub fn expect(&self, line: &str, body: &Value, status: u16) -> Value {
         let answer = self.exchange(line, body);
         assert_eq!(answer.status, status, "{line} {body}: {}", answer.body);
         assert_eq!(answer.differences, [], "{line}");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cloider_sandbox::{AnsweredBy, Exchange, Readings, operations};
+use cloider_sandbox::{AnsweredBy, Exchange, Readings, hand_written_operations, operations};
 use contract::{Kind, Side};
 use serde_json::{Value, json};
 
@@ -10,19 +10,10 @@ use crate::client::{Client, NONE, request};
 use crate::{apps, buckets, clusters, databases, domains, registry};
 
 fn documented() -> BTreeSet<String> {
-    let document: Value =
-        serde_saphyr::from_str(include_str!("../../../../openapi/cloider.yaml")).unwrap();
-    let mut lines = BTreeSet::new();
-    for (path, methods) in document["paths"].as_object().unwrap() {
-        for (method, operation) in methods.as_object().unwrap() {
-            lines.extend(
-                operation["operationId"]
-                    .as_str()
-                    .map(|id| format!("{id} {} {path}", method.to_uppercase())),
-            );
-        }
-    }
-    lines
+    let text = include_str!("../../../../openapi/cloider.yaml");
+    let operations = document::Document::parse(text).unwrap().operations();
+    let line = |one: document::Operation| format!("{} {} {}", one.id, one.method, one.path);
+    operations.into_iter().map(line).collect()
 }
 
 #[test]
@@ -69,14 +60,14 @@ fn record(tour: fn(&Client)) -> Vec<Exchange> {
 }
 
 #[test]
-fn every_operation_succeeds_as_documented() {
+fn every_hand_written_operation_succeeds_as_documented() {
     let walked: BTreeSet<_> = TOURS
         .into_iter()
         .flat_map(record)
         .filter(|exchange| exchange.status == 200)
         .map(|exchange| exchange.operation)
         .collect();
-    let missed: Vec<_> = operations()
+    let missed: Vec<_> = hand_written_operations()
         .map(|operation| operation.id)
         .filter(|id| !walked.contains(id))
         .collect();
@@ -155,7 +146,7 @@ fn tokens_are_told_apart() {
     let client = Client::new();
     let reader = Client {
         token: client.sandbox.read_token(),
-        sandbox: client.sandbox.clone(),
+        ..Client::of(client.sandbox.clone())
     };
     assert_eq!(reader.get("/whoami")["role"], "Restricted");
     reader.refused(
@@ -171,7 +162,7 @@ fn tokens_are_told_apart() {
 
     let padded = Client {
         token: format!(" {}", client.token),
-        sandbox: client.sandbox.clone(),
+        ..Client::of(client.sandbox.clone())
     };
     padded.refused("GET /clusters", NONE, 401, "Invalid or revoked API token!");
     let mut anonymous = request("", "GET /clusters", &NONE);

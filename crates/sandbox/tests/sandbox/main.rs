@@ -9,5 +9,6 @@ mod databases;
 mod document;
 mod domains;
 mod gateway;
+mod generic;
 mod registry;
 mod state;

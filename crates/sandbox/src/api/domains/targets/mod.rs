@@ -28,7 +28,7 @@ pub struct Target {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Shown {
-    hashed_id: String,
+    pub hashed_id: String,
     pub domain_name: String,
     target_type: String,
     path: String,
