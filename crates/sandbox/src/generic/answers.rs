@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::Api;
 use super::description::{Answer, Described};
 use super::kinds::{Kind, Origin};
 use super::objects::{Fields, Object};
@@ -99,6 +100,7 @@ fn reply(answer: &Answer, body: Value) -> Reply {
 
 /// The objects of a kind under the first `depth` objects of the path, filtered and paged.
 pub fn list(
+    api: &Api,
     call: &Call,
     operation: &Described,
     kind: &Kind,
@@ -107,7 +109,7 @@ pub fn list(
 ) -> Outcome {
     let answer = operation.answer();
     let (fields, element) = schema::list_in(&answer.schema).unwrap_or((Vec::new(), &kind.shown));
-    let paging = Paging::of(operation);
+    let paging = Paging::of(operation, &api.conventions);
     let made_up = made_up(call, kind);
     let stored = call
         .listed()
@@ -142,7 +144,7 @@ pub fn list(
         ..filler(call, &kind.settable, &Object::default())
     };
     let mut body = around.shape(&answer.schema, &wrapped, "");
-    page.describe(&answer.schema, &mut body);
+    page.describe(&answer.schema, &mut body, "");
     *fields
         .iter()
         .fold(&mut body, |outer, field| &mut outer[*field]) = shown;

@@ -6,21 +6,9 @@ use super::description::Described;
 use super::kinds::Kind;
 use super::objects::{Fields, Object};
 use super::schema::{self, plain, properties};
-use super::words::inflections;
+use super::words::{OPPOSITES, inflections};
 use super::{Api, values};
 use crate::reply::{Outcome, refusal, refuse_if, reject_if};
-
-/// Verbs, each with the one that undoes it.
-const OPPOSITES: [(&str, &str); 8] = [
-    ("attach", "detach"),
-    ("assign", "unassign"),
-    ("bind", "unbind"),
-    ("connect", "disconnect"),
-    ("enable", "disable"),
-    ("link", "unlink"),
-    ("lock", "unlock"),
-    ("mount", "unmount"),
-];
 
 /// Where the fields of a write are kept.
 enum Home<'a> {
@@ -109,7 +97,11 @@ impl<'a> Write<'a> {
         let (own, word) = (plain(name), plain(self.operation.last_word()));
         let mut fields = properties(shown).filter(|(_, field)| field["type"] == schema["type"]);
         schema::field_named(shown, name).or_else(|| {
-            let is_like = |other: &str| other.starts_with(&own) || other.starts_with(&word);
+            let is_like = |other: &str| {
+                other.starts_with(&own)
+                    || other.starts_with(&word)
+                    || (own != "id" && other.ends_with(&own))
+            };
             fields
                 .find(|(other, _)| is_like(&plain(other)))
                 .map(|(other, _)| other)

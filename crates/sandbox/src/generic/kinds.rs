@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::description::Described;
+use super::jobs;
 use super::objects::HAND_WRITTEN;
 use super::schema::{self, properties};
 use super::words::Words;
@@ -94,7 +95,22 @@ pub fn find(
         };
         family.kind(&is_generic, conventions)
     });
-    kinds.collect()
+    let mut kinds: Vec<_> = kinds.collect();
+    // What has a status and no create may be a region, say: no write brings one, or requests name it.
+    let writes = || {
+        operations
+            .iter()
+            .filter(|one| one.method != "GET" && is_generic(one))
+    };
+    for kind in kinds.iter_mut().filter(|kind| kind.origin == Origin::Job) {
+        let is_brought = writes().any(|one| jobs::mention(kind, &one.answer().schema).is_some());
+        let is_named = kind.parameter != kind.key
+            && writes().any(|one| schema::has(&one.request, &kind.parameter));
+        if is_named || !is_brought {
+            kind.origin = Origin::Fixed;
+        }
+    }
+    kinds
 }
 
 /// The operations around one collection.

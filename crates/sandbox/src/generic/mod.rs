@@ -3,6 +3,7 @@
 mod answers;
 mod changes;
 pub mod description;
+mod jobs;
 mod kinds;
 pub mod objects;
 mod paging;
@@ -99,7 +100,7 @@ impl Api {
             {
                 Some(kind) => {
                     place.check(call.account, usize::MAX)?;
-                    answers::list(call, operation, kind, &place, place.steps.len())
+                    answers::list(self, call, operation, kind, &place, place.steps.len())
                 }
                 None => self.read_one(operation, &place, call),
             };

@@ -1,8 +1,8 @@
-//! Cuts a list into pages, in the way that its parameters and its answer suggest.
+//! Cuts a list into pages, in the way that the conventions declare or its names suggest.
 
 use serde_json::{Value, json};
 
-use super::description::{Described, Parameter};
+use super::description::{Answer, Described, Parameter};
 use super::objects::Object;
 use super::schema::{self, plain, properties};
 use crate::api::Call;
@@ -23,13 +23,18 @@ pub struct Paging<'a> {
     size: Option<&'a Parameter>,
     offset: Option<&'a Parameter>,
     cursor: Option<&'a Parameter>,
+    /// The entry of the conventions' `paging` that the list takes, or `Null`.
+    way: &'a Value,
 }
 
 /// One page, as a range of the whole list.
-pub struct Page {
+pub struct Page<'a> {
+    way: &'a Value,
     pub start: usize,
     pub end: usize,
     size: usize,
+    /// The number of the first page.
+    first: usize,
     total: usize,
     /// The parameter that asks for the next page, and its value.
     next: Option<(String, String)>,
@@ -37,11 +42,36 @@ pub struct Page {
 }
 
 impl<'a> Paging<'a> {
-    pub fn of(operation: &'a Described) -> Self {
+    pub fn of(operation: &'a Described, conventions: &'a Value) -> Self {
+        let declared =
+            |way: &Value, key: &str| operation.query.iter().find(|one| way[key] == one.name);
+        let fits = |way: &&Value| {
+            let takes = |key| way[key].is_null() || declared(way, key).is_some();
+            let gives = |key| {
+                way[key]
+                    .as_str()
+                    .is_none_or(|path| gives(operation.answer(), path))
+            };
+            ["page", "cursor", "size"].into_iter().all(takes)
+                && ["next", "total"].into_iter().all(gives)
+        };
+        let mut ways = conventions["paging"].as_array().into_iter().flatten();
+        let way = ways.find(fits).unwrap_or(&Value::Null);
+        let [number, cursor, size] = ["page", "cursor", "size"].map(|key| declared(way, key));
         let named = |usual: &str| {
             let mut query = operation.query.iter();
             query.find(|one| usual.split(' ').any(|name| name == plain(&one.name)))
         };
+        let size = size.or_else(|| named(SIZE));
+        if number.or(cursor).is_some() {
+            return Self {
+                number,
+                size,
+                offset: None,
+                cursor,
+                way,
+            };
+        }
         // Some APIs call their cursor `page`.
         let (number, text) = match named(NUMBER) {
             Some(page) if page.schema["type"] == "string" => (None, Some(page)),
@@ -49,7 +79,8 @@ impl<'a> Paging<'a> {
         };
         Self {
             number,
-            size: named(SIZE),
+            size,
+            way,
             offset: named(OFFSET),
             cursor: named(CURSOR).or(text),
         }
@@ -61,10 +92,14 @@ impl<'a> Paging<'a> {
     }
 
     /// The page that the call asks for, of `objects`, which are newest first.
-    pub fn page(&self, call: &Call, objects: &[&Object]) -> Outcome<Page> {
+    pub fn page(&self, call: &Call, objects: &[&Object]) -> Outcome<Page<'a>> {
         let given =
             |parameter: Option<&Parameter>| call.query(&parameter?.name).parse::<u64>().ok();
         let total = objects.len();
+        let first = self.number.and_then(|Parameter { schema, .. }| {
+            schema["default"].as_u64().or(schema["minimum"].as_u64())
+        });
+        let first = first.unwrap_or(1).min(1);
         let size = match self.cursor.or(self.number).or(self.offset) {
             None => given(self.size).unwrap_or(u64::MAX),
             Some(_) => {
@@ -75,15 +110,13 @@ impl<'a> Paging<'a> {
         let size = usize::try_from(size).unwrap_or(usize::MAX).max(1);
         let start = match self.cursor.map(|one| (one, call.query(&one.name))) {
             Some((parameter, cursor)) if !cursor.is_empty() => {
-                let number = cursor
-                    .strip_prefix("after-")
-                    .and_then(|one| one.parse().ok());
-                let number: i64 = number
-                    .ok_or_else(|| Reply::error(400, &parameter.name, "No page has this token!"))?;
+                let number: i64 = cursor
+                    .parse()
+                    .map_err(|_| Reply::error(400, &parameter.name, "No page has this token!"))?;
                 objects.partition_point(|object| object.number >= number)
             }
             _ => {
-                let before = given(self.number).map(|page| page.saturating_sub(1));
+                let before = given(self.number).map(|page| page.saturating_sub(first));
                 let before = before.map(|pages| pages.saturating_mul(size as u64));
                 before.or(given(self.offset)).unwrap_or(0).min(total as u64) as usize
             }
@@ -91,12 +124,14 @@ impl<'a> Paging<'a> {
         let end = start.saturating_add(size).min(total);
         let next = match (self.cursor, self.number, self.offset) {
             _ if end == total => None,
-            (Some(cursor), ..) => Some((cursor, format!("after-{}", objects[end - 1].number))),
-            (_, Some(number), _) => Some((number, (end / size + 1).to_string())),
+            (Some(cursor), ..) => Some((cursor, objects[end - 1].number.to_string())),
+            (_, Some(number), _) => Some((number, (end / size + first as usize).to_string())),
             (.., offset) => offset.map(|offset| (offset, end.to_string())),
         };
         let next = next.map(|(parameter, value)| (parameter.name.clone(), value));
         Ok(Page {
+            way: self.way,
+            first: first as usize,
             start,
             end,
             size: if size == usize::MAX {
@@ -113,6 +148,16 @@ impl<'a> Paging<'a> {
     }
 }
 
+/// Whether an answer has the field at this dotted path, or the header `Link`.
+fn gives(answer: &Answer, path: &str) -> bool {
+    let field = (path.split('.')).fold(&answer.schema, |outer, name| &outer["properties"][name]);
+    if path == "Link" {
+        answer.has_link
+    } else {
+        field.is_object()
+    }
+}
+
 fn url_with(call: &Call, name: &str, value: &str) -> String {
     let request = call.request;
     let others =
@@ -124,7 +169,7 @@ fn url_with(call: &Call, name: &str, value: &str) -> String {
     format!("{}/api{}?{query}", request.origin(), request.path)
 }
 
-impl Page {
+impl Page<'_> {
     pub fn link(&self) -> Option<String> {
         self.next_url
             .as_ref()
@@ -132,18 +177,22 @@ impl Page {
     }
 
     /// Fills in the fields of `answer` that tell of the pages, at any depth outside the list.
-    pub fn describe(&self, schema: &Value, answer: &mut Value) {
+    pub fn describe(&self, schema: &Value, answer: &mut Value, outer: &str) {
         let Value::Object(fields) = answer else {
             return;
         };
         for (name, field) in properties(schema) {
-            match self.fact(&plain(name), field) {
+            let path = format!("{outer}{name}");
+            let declared = ["next", "total"]
+                .into_iter()
+                .find(|key| self.way[key] == path);
+            match self.fact(&plain(declared.unwrap_or(name)), field) {
                 _ if schema::is_object(field) => {
                     let inner = fields.entry(name).or_insert(Value::Null);
                     if inner.is_null() {
                         *inner = json!({});
                     }
-                    self.describe(field, inner);
+                    self.describe(field, inner, &format!("{path}."));
                 }
                 None => {}
                 Some(Value::Null) if field["nullable"] == true => {
@@ -168,18 +217,22 @@ impl Page {
         let has = |words: &str| words.split(' ').any(|word| name.contains(word));
         let is = |words: &str| words.split(' ').any(|word| name == word);
         let next = self.next.as_ref().map(|(_, value)| value.as_str());
-        let number = self.start / self.size + 1;
+        let number = self.start / self.size + self.first;
         Some(match schema["type"].as_str()? {
             "boolean" if has("more next truncated") => next.is_some().into(),
             "string" if has("prev") => Value::Null,
-            "string" if has("next") && (has("url link") || schema["format"] == "uri") => {
+            "string"
+                if has("next")
+                    && self.way.is_null()
+                    && (has("url link") || schema["format"] == "uri") =>
+            {
                 json!(self.next_url)
             }
             "string" if has("next") || is(CURSOR) || has("cursor") => json!(next),
             "integer" | "number" if has("next") => {
                 json!(next.and_then(|one| one.parse::<u64>().ok()))
             }
-            "integer" | "number" if has("prev") => json!((number > 1).then_some(number - 1)),
+            "integer" | "number" if has("prev") => json!((number > self.first).then(|| number - 1)),
             "integer" | "number" if is("totalpages lastpage pages pagecount") => {
                 self.total.div_ceil(self.size).max(1).into()
             }

@@ -123,7 +123,7 @@ impl Filler<'_> {
             Some("integer" | "number") => nearest_zero(schema),
             Some("boolean") => ["success", "ok"].contains(&name).into(),
             Some("array") => {
-                let least = schema["minItems"].as_u64().unwrap_or(0) as usize;
+                let least = schema["minItems"].as_u64().unwrap_or(0).min(100) as usize;
                 (0..self.length.max(least))
                     .map(|index| self.make_up(name, &schema["items"], &format!("{at}[{index}]")))
                     .collect()

@@ -14,6 +14,18 @@ const DELETING: &str = "deleting terminating destroying removing";
 const GONE: &str = "deleted terminated destroyed removed";
 const CHANGING: &str = "updating upgrading modifying";
 
+/// Verbs, each with the one that undoes it.
+pub const OPPOSITES: [(&str, &str); 8] = [
+    ("attach", "detach"),
+    ("assign", "unassign"),
+    ("bind", "unbind"),
+    ("connect", "disconnect"),
+    ("enable", "disable"),
+    ("link", "unlink"),
+    ("lock", "unlock"),
+    ("mount", "unmount"),
+];
+
 pub struct Words {
     pub field: String,
     creating: String,
@@ -87,16 +99,27 @@ impl Words {
     pub fn steps(&self, verbs: &[String], now: &Status) -> Option<Vec<Status>> {
         let form = |ending: &str| {
             let forms = verbs.iter().flat_map(|verb| inflections(verb, ending));
-            find(&self.listed, forms).map(|word| Status::named(&word))
+            // To create or delete something below an object is not to do so to the object.
+            let ends = [&self.deleting, &self.gone];
+            let word = find(&self.listed, forms).filter(|word| {
+                !word.eq_ignore_ascii_case("creating")
+                    && !ends.iter().any(|end| end.as_ref() == Some(word))
+            });
+            word.map(|word| Status::named(&word))
         };
         let general = |usual: &str| {
             let word = find(&self.listed, usual.split(' '))?;
             Some(Status::named(&word))
         };
-        let resumes = ["resume", "start", "restart", "detach", "unpause"];
+        let resumes = ["resume", "start", "restart", "unpause"];
         let resumes = verbs.iter().any(|verb| resumes.contains(&verb.as_str()));
+        let leaves = OPPOSITES.iter().any(|(verb, undo)| {
+            verbs.iter().any(|own| own == undo)
+                && find(&[now.to_string()], inflections(verb, "ed")).is_some()
+        });
         let (passing, end) = match (form("ing"), form("ed")) {
             (None, None) if resumes => (general("starting resuming"), Status::Ready),
+            (None, None) if leaves => (None, Status::Ready),
             (None, None) if *now == Status::Ready => (Some(general(CHANGING)?), Status::Ready),
             (None, None) => return None,
             (passing, end) => (passing, end.unwrap_or(Status::Ready)),

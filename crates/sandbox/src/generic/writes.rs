@@ -12,7 +12,7 @@ use super::kinds::{Kind, Origin};
 use super::objects::{self, Fields, Object};
 use super::place::{self, Place};
 use super::schema::{self, plain, properties};
-use super::{Api, values};
+use super::{Api, jobs, values};
 use crate::api::Call;
 use crate::ids::MIXED;
 use crate::reply::{Outcome, Reply, refuse_if};
@@ -75,7 +75,7 @@ impl<'a> Writer<'a, '_> {
         )
     }
 
-    fn new_object(&mut self, kind: &Kind, mut fields: Fields, depth: usize) -> Object {
+    pub fn new_object(&mut self, kind: &Kind, mut fields: Fields, depth: usize) -> Object {
         let conventional = self.api.conventions["id"].as_str();
         let ids = conventional
             .into_iter()
@@ -167,7 +167,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Gives the object each field that it lacks, so that the account holds what reads show.
-    fn fill(&self, kind: &Kind, object: &mut Object) {
+    pub fn fill(&self, kind: &Kind, object: &mut Object) {
         let filler = answers::filler(self.call, &kind.settable, object);
         let status = kind.words.as_ref().map(|words| &words.field);
         for (name, field) in properties(&kind.shown).filter(|(name, _)| Some(*name) != status) {
@@ -300,7 +300,14 @@ impl<'a> Writer<'a, '_> {
                 .matches("{}")
                 .count()
                 .min(self.place.steps.len());
-            return answers::list(self.call, self.operation, kind, &self.place, depth);
+            return answers::list(
+                self.api,
+                self.call,
+                self.operation,
+                kind,
+                &self.place,
+                depth,
+            );
         }
         if let Some(saved) = objects::at(self.call.account, &object.path) {
             object.status = saved.status.clone();
@@ -320,54 +327,10 @@ impl<'a> Writer<'a, '_> {
         {
             view = changes::below(self.api, self.operation, kind, &object, view);
         }
-        let view = self.with_job(&answer.schema, kind, &object, view, fails);
+        jobs::start(self, &answer.schema, &object, &mut view, fails);
         let view = answers::enveloped(kind, &answer.schema, view);
         let filler = answers::filler(self.call, &self.api.settable, &object);
         Ok(answers::one(self.operation, answer, &filler, view))
-    }
-
-    /// Starts a job if the answer is one, holds one or has the id of one, and adds it to `view`.
-    fn with_job(
-        &mut self,
-        answer: &Value,
-        kind: Option<&Kind>,
-        object: &Object,
-        mut view: Fields,
-        fails: bool,
-    ) -> Fields {
-        let api = self.api;
-        for jobs in api.kinds.iter().filter(|jobs| jobs.origin == Origin::Job) {
-            let is_job = |schema: &Value| {
-                let names = |schema| properties(schema).map(|(name, _)| name);
-                names(schema).eq(names(&jobs.shown))
-            };
-            let holder = properties(answer).find(|(_, field)| is_job(field));
-            let id_field = schema::field_named(answer, &jobs.parameter).filter(|name| {
-                **name != jobs.key && kind.is_none_or(|kind| !schema::has(&kind.shown, name))
-            });
-            if !is_job(answer) && holder.is_none() && id_field.is_none() {
-                continue;
-            }
-            // Any other id that a job shows is taken to be that of its object.
-            let ids = properties(&jobs.shown).map(|(name, _)| name);
-            let ids = ids.filter(|name| plain(name).ends_with("id") && **name != jobs.key);
-            let fields = ids
-                .map(|name| (name.clone(), object.id.as_str().into()))
-                .collect();
-            let mut job = self.new_object(jobs, fields, jobs.template.matches("{}").count());
-            self.fill(jobs, &mut job);
-            objects::save(self.call.account, job.clone());
-            let end = if fails { Status::Failed } else { Status::Ready };
-            self.call.transition(&job.path, &[Status::Creating, end]);
-            job.status = Status::Creating;
-            let shown = answers::view(Some(jobs), &job);
-            match (holder, id_field) {
-                _ if is_job(answer) => view = shown,
-                (Some((name, _)), _) => drop(view.insert(name.clone(), shown.into())),
-                (None, name) => view.extend(name.map(|name| (name.clone(), job.id.into()))),
-            }
-        }
-        view
     }
 }
 

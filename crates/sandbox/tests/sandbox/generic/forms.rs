@@ -1,5 +1,6 @@
 //! The styles in which documents page, wrap and name things.
 
+use cloider_sandbox::{Document, Sandbox};
 use serde_json::{Value, json};
 
 use super::{client, held, key};
@@ -85,6 +86,49 @@ fn a_link_header_leads_through_the_pages() {
         });
     }
     assert_eq!(pages, ["ab", "cd", "e"]);
+}
+
+#[test]
+fn the_conventions_can_page_by_names_that_suggest_nothing() {
+    let document = "
+openapi: 3.0.3
+paths:
+  /pets:
+    post: { responses: { '204': {} } }
+    get:
+      parameters:
+        - { name: leaf, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: batch, in: query, schema: { type: integer } }
+      responses: { '200': { content: { application/json: { schema: { $ref: '#/Pets' } } } } }
+  /tame/pets:
+    get:
+      parameters: [{ name: from, in: query, schema: { type: string } }]
+      responses: { '200': { content: { application/json: { schema: { $ref: '#/Pets' } } } } }
+Pets:
+  properties:
+    pets: { type: array, items: { properties: { id: { type: integer } } } }
+    about: { properties: { all: { type: integer }, onward: { type: string } } }";
+    let conventions = "
+id: id
+paging: [{ page: leaf, size: batch, total: about.all }, { cursor: from, next: about.onward }]";
+    let sandbox = Sandbox::default();
+    sandbox.serve_document(Document::with_conventions(document, conventions).unwrap());
+    for _ in 0..3 {
+        assert_eq!(sandbox.call("POST", "/pets", NONE).0, 204);
+    }
+    let get = |path: &str| sandbox.call("GET", path, NONE).1;
+    let all = get("/pets?batch=9")["pets"].clone();
+    let second = get("/pets?leaf=1&batch=1");
+    assert_eq!(
+        [&second["pets"], &second["about"]["all"]],
+        [&json!([all[1]]), &json!(3)]
+    );
+    let onward = string(&get("/tame/pets")["about"]["onward"]);
+    let last = get(&format!("/tame/pets?from={onward}"));
+    assert_eq!(
+        [&last["pets"], &last["about"]["onward"]],
+        [&json!([all[2]]), &NONE]
+    );
 }
 
 /// The create's answer, and the server's path.
@@ -186,6 +230,7 @@ fn a_setting_is_kept_apart_from_its_object() {
     assert_eq!(client.get(&backup), json!({ "name": "nightly", "keep": 3 }));
     assert_eq!(client.get(&path)["server"]["name"], "web");
     client.expect(&format!("DELETE {backup}"), &NONE, 204);
+    assert_eq!(client.get(&path)["server"]["state"], "initializing");
     assert_eq!(client.get(&backup), unset);
 }
 
@@ -227,4 +272,8 @@ fn a_put_makes_what_has_no_create_and_what_nothing_makes_is_made_up() {
         json!({ "name": "a", "text": "two" })
     );
     assert_eq!(client.get("/trial/zones"), json!([{ "code": "north" }]));
+    assert_eq!(
+        client.get("/trial/sites/west"),
+        json!({ "name": "west", "status": "Ready" })
+    );
 }
