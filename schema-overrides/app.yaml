@@ -30,10 +30,20 @@ read: { list: listApps, get: getApp }
 # Each endpoint deploys by itself, so every change to one goes in a single request. The source
 # comes last, since it may need any of the others in order to start.
 update:
-  - { operation: setAppEnv, send: { env_vars: *env }, restarts: true, while_paused: true }
+  - operation: setAppEnv
+    send: { env_vars: *env }
+    checks: [removes_secrets: [env, secret_env, secret_env_wo, listAppEnv]]
+    restarts: true
+    while_paused: true
   - setAppGit
-  - { operation: setAppBuildEnv, send: { env_vars: *build_env }, follow: build }
-  - { operation: setAppBuildArgs, send: { env_vars: *build_args }, follow: build }
+  - operation: setAppBuildEnv
+    send: { env_vars: *build_env }
+    checks: [removes_secrets: [build_env, secret_build_env, secret_build_env_wo, listAppBuildEnv]]
+    follow: build
+  - operation: setAppBuildArgs
+    send: { env_vars: *build_args }
+    checks: [removes_secrets: [build_args, secret_build_args, secret_build_args_wo, listAppBuildArgs]]
+    follow: build
   - { operation: setAppSettings, follow: build, restarts: true }
   - { operation: setAppImage, keep: { build_id: build.hashed_id }, follow: build }
   - { operation: deployAppGit, on: [git_branch], keep: { build_id: hashed_id }, follow: build }

@@ -1,6 +1,13 @@
 //! The hand-written part of the provider: it plans, reads and applies every generated
 //! description, and waits, retries and adopts for all of them.
 
+/// Marks a rare branch with a trace event. The simulation fails unless its seeds reach every mark.
+macro_rules! mark {
+    ($what:literal) => {
+        tracing::trace!(name: "mark", $what)
+    };
+}
+
 mod adopt;
 pub mod api;
 mod apply;

@@ -1186,6 +1186,14 @@ pub static RESOURCE: Resource = Resource {
                 "This app is already building",
                 "This app is already deploying",
             ],
+            checks: &[
+                |context| named::app::removes_secrets(
+                    context.input("env"),
+                    context.input("secret_env"),
+                    context.input("secret_env_wo"),
+                    Api(context.fetched(&LIST_APP_ENV_TYPED)),
+                ),
+            ],
             restarts: true,
             replicas: Some(Replicas {
                 read: &LIST_APP_REPLICAS_STATES,
@@ -1232,6 +1240,14 @@ pub static RESOURCE: Resource = Resource {
                 "This app is building,",
                 "This app is already building",
                 "This app is already deploying",
+            ],
+            checks: &[
+                |context| named::app::removes_secrets(
+                    context.input("build_env"),
+                    context.input("secret_build_env"),
+                    context.input("secret_build_env_wo"),
+                    Api(context.fetched(&LIST_APP_BUILD_ENV_TYPED)),
+                ),
             ],
             follow: Some(Job {
                 name: "build",
@@ -1281,6 +1297,14 @@ pub static RESOURCE: Resource = Resource {
                 "This app is building,",
                 "This app is already building",
                 "This app is already deploying",
+            ],
+            checks: &[
+                |context| named::app::removes_secrets(
+                    context.input("build_args"),
+                    context.input("secret_build_args"),
+                    context.input("secret_build_args_wo"),
+                    Api(context.fetched(&LIST_APP_BUILD_ARGS_TYPED)),
+                ),
             ],
             follow: Some(Job {
                 name: "build",

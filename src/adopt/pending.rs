@@ -100,6 +100,7 @@ impl<'a> PendingCreate<'a> {
         for id in given.into_iter().chain(suspects) {
             let object = find::current(self.reader, &self.with_id(&id)).await?;
             if object.is_some_and(|object| is_twin(&object)) {
+                mark!("a create would duplicate an object");
                 return Err(self.exists_already(&id, ""));
             }
         }
@@ -179,7 +180,9 @@ impl<'a> PendingCreate<'a> {
         if let (Ok(ids), Some(_)) = (&mut answer, &resource.get) {
             for id in std::mem::take(ids) {
                 let seen = find::current(reader, &self.with_id(&id)).await;
-                if !seen.is_ok_and(|seen| resource.is_gone_or_going(seen.as_ref())) {
+                if seen.is_ok_and(|seen| resource.is_gone_or_going(seen.as_ref())) {
+                    mark!("a list shows a candidate that is deleted");
+                } else {
                     ids.push(id);
                 }
             }

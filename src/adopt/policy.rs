@@ -109,15 +109,18 @@ impl<S: Search> Policy for Adoption<'_, S> {
                 if let [id] = &self.search.listed_in(&answer, since)[..] {
                     return Ok(Next::Done((id.clone(), Created::Listed(answer))));
                 }
+                mark!("a create succeeded without naming its object");
                 ApiError::malformed("does not name the new object").into()
             }
             Err(fault) if self.is_blocked_by_predecessor(&fault) => {
+                mark!("a deleted object still has the name");
                 return Ok(Next::SendAfter(self.backoff.next()));
             }
             Err(fault) => fault,
         };
         match (fault, &self.doubt) {
             (Fault::Api(error), _) if let Some(id) = self.search.left_by(&error) => {
+                mark!("a create failed, but left its object");
                 Ok(Next::Done((id, Created::HalfFinished(error))))
             }
             (Fault::Api(error), _) if error.may_have_run() => {
@@ -164,12 +167,19 @@ impl<'a, S: Search> Adoption<'a, S> {
             SEARCH
         };
         match self.look_for(&doubt, window, waiter).await? {
-            Some(id) => Ok(Next::Done((id, Created::Adopted(doubt.error)))),
+            Some(id) => {
+                mark!("an unclear create is adopted");
+                Ok(Next::Done((id, Created::Adopted(doubt.error))))
+            }
             None if repeats => {
+                mark!("an unclear create is sent again");
                 self.doubt = Some(doubt);
                 Ok(Next::SendNow)
             }
-            None => Err(self.lost(&doubt, None)),
+            None => {
+                mark!("an unclear create is given up");
+                Err(self.lost(&doubt, None))
+            }
         }
     }
 
@@ -181,13 +191,20 @@ impl<'a, S: Search> Adoption<'a, S> {
         waiter: &Waiter<'_>,
     ) -> Result<Next<(String, Created)>, Fault> {
         let window = if is_taken(fault) {
+            mark!("a repeated create finds its name taken");
             SEARCH_WHEN_TAKEN
         } else {
             SEARCH
         };
         match self.look_for(doubt, window, waiter).await? {
-            Some(id) => Ok(Next::Done((id, Created::Adopted(doubt.error.clone())))),
-            None => Err(self.lost(doubt, Some(fault))),
+            Some(id) => {
+                mark!("a create is adopted after its repeat failed");
+                Ok(Next::Done((id, Created::Adopted(doubt.error.clone()))))
+            }
+            None => {
+                mark!("a create is given up after its repeat failed");
+                Err(self.lost(doubt, Some(fault)))
+            }
         }
     }
 
@@ -199,19 +216,25 @@ impl<'a, S: Search> Adoption<'a, S> {
     ) -> Result<Option<String>, Fault> {
         let (found, ending) = match self.poll_list(doubt.since, window, waiter).await {
             Ok(found) => (found, None),
-            Err(ending) => (self.search.last_look(doubt.since).await, Some(ending)),
+            Err(ending) => {
+                mark!("a search is cut short");
+                (self.search.last_look(doubt.since).await, Some(ending))
+            }
         };
         match (&found[..], ending) {
             ([], None) => Ok(None),
             ([], Some(ending)) => Err(self.lost(doubt, Some(&ending))),
             ([id], _) => Ok(Some(id.clone())),
-            (several, _) => Err(Fault::Because(format!(
-                "{}\nThe create may have run, and several new objects equal the request: {}. \
+            (several, _) => {
+                mark!("a search finds several objects");
+                Err(Fault::Because(format!(
+                    "{}\nThe create may have run, and several new objects equal the request: {}. \
                  Import the {} that is this resource's before you apply again.",
-                doubt.error,
-                several.join(", "),
-                self.sought.noun,
-            ))),
+                    doubt.error,
+                    several.join(", "),
+                    self.sought.noun,
+                )))
+            }
         }
     }
 

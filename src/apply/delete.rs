@@ -9,6 +9,7 @@ use crate::fault::Fault;
 use crate::planning::protection;
 use crate::retry::{self, UnlessGone};
 use crate::spec::Duplicates;
+use crate::values::import_id;
 use crate::wait::{self, Waiter};
 
 pub async fn delete(
@@ -61,6 +62,8 @@ async fn tear_down(
         }
     }
     session.note_deleted(resource, &change.id());
+    // A list may go on showing it to the plan of its successor.
+    (session.holdings).note_in_state(resource, &import_id(resource, change.prior));
     if takes_time && (!is_under_way || waiter.object().is_some()) {
         wait::until_gone(waiter, &change.subject()).await?;
         NaturalKey::of(change.context()).note_vacated(session);

@@ -120,7 +120,14 @@ async fn set_paused(
         ("resume", &pause.resume, words.ready)
     };
     journal.begin(&format!("{verb} {}", change.mention()));
-    write::send_setting(change, waiter, journal, step, &[PAUSED]).await?;
+    match write::send_setting(change, waiter, journal, step, &[PAUSED]).await {
+        // Someone else may have begun a change that no list has shown.
+        Err(Fault::Api(error)) if error.is_objection() => {
+            wait::until_settled_now(waiter, &change.subject()).await?;
+            write::send_setting(change, waiter, journal, step, &[PAUSED]).await?
+        }
+        sent => sent?,
+    };
     journal.set(PAUSED, paused.into());
     wait::until_status(waiter, &change.subject(), status).await
 }

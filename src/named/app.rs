@@ -115,6 +115,41 @@ pub fn valid_variables(plain: Input, sensitive: Input, write_only: Input) -> Ver
     Ok(())
 }
 
+/// Warns of the secrets that a list loses when its write-only map is sent anew, which no plan shows.
+pub fn removes_secrets(
+    plain: Input,
+    sensitive: Input,
+    write_only: Input,
+    present: Api<Vec<Variable>>,
+) -> Verdict {
+    if write_only.is_creating()? || !write_only.is_changing()? && !write_only.is_unfinished() {
+        return Ok(());
+    }
+    let maps = [
+        plain.partial()?,
+        sensitive.partial()?,
+        write_only.partial()?,
+    ];
+    let mut removed = Vec::new();
+    for key in secret_keys(present.get()?) {
+        if maps.iter().all(|map| map.get(&key).is_null()) && !sensitive.had_key(&key)? {
+            removed.push(key);
+        }
+    }
+    if removed.is_empty() {
+        return Ok(());
+    }
+    removed.sort();
+    let detail = format!(
+        "Sending `{}` anew leaves only the configured variables, whoever added the others. \
+         To keep one, add it to that map or to `{}`.",
+        write_only.name(),
+        sensitive.name()
+    );
+    let summary = format!("This change deletes the secret {}", removed.join(", "));
+    write_only.warning(summary, detail)
+}
+
 /// Ignores the parts of a name that Docker Hub implies.
 pub fn same_image(pair: Pair) -> Outcome<bool> {
     let short = |name: &str| {

@@ -74,9 +74,13 @@ pub async fn plan(
     }
 
     let visible = with_write_only(resource, &planned, config);
+    let unfinished = private.unfinished_value();
     let mut planner = Planner {
         reader,
-        context: Context::of(resource, &visible).changing(prior, config),
+        context: Context {
+            unfinished: &unfinished,
+            ..Context::of(resource, &visible).changing(prior, config)
+        },
         prior,
         diagnostics,
     };

@@ -31,7 +31,7 @@ pub async fn warning(
         return foreign_bytes(resource, planned, prior);
     }
     // Whoever has it in state is destroyed, which the plan shows, or becomes a second writer.
-    if session.holdings.is_in_state(resource, &id) || session.has_deleted(resource, &own_id) {
+    if session.holdings.is_in_state(resource, &id) {
         return None;
     }
     let sighting = find::in_list(reader, &values, Freshness::Recent).await;

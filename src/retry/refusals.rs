@@ -45,7 +45,10 @@ impl Policy for WaitOut<'_> {
         }
         let pause = match &step.repeat {
             Some(repeat) if !is_final(error, repeat) => Duration::from_secs(repeat.seconds),
-            _ if is_passing(error, step.wait_out) => self.backoff.next(),
+            _ if is_passing(error, step.wait_out) => {
+                mark!("a refusal is waited out");
+                self.backoff.next()
+            }
             _ => return answer.map(Next::Done),
         };
         let operation = step.write.id();

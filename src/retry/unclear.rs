@@ -60,6 +60,7 @@ impl Policy for Freely {
             Err(Fault::Api(error))
                 if error.may_have_run() && self.attempts.try_again_after(&error) =>
             {
+                mark!("a harmless write is sent again");
                 let pause = self.backoff.as_mut().map_or(PAUSE, Backoff::next);
                 Ok(Next::SendAfter(pause))
             }
@@ -89,6 +90,7 @@ impl Policy<Result<(), ApiError>> for Reupload {
             Err(error)
                 if error.kind != ErrorKind::Refused && self.attempts.try_again_after(&error) =>
             {
+                mark!("an upload is sent again");
                 Ok(Next::SendAfter(self.backoff.next()))
             }
             Err(error) => Err(error.into()),
@@ -131,15 +133,25 @@ impl<R: ReadBack> Policy for UnlessLanded<R> {
             other => return other.map(Some).map(Next::Done),
         };
         match self.read_back.has_landed(waiter).await {
-            Ok(true) => Ok(Next::Done(None)),
+            Ok(true) => {
+                mark!("an unclear write has landed");
+                Ok(Next::Done(None))
+            }
             Ok(false) if error.may_have_run() && self.attempts.try_again_after(&error) => {
+                mark!("an unclear write is sent again");
                 Ok(Next::SendNow)
             }
-            Ok(false) => Err(error.into()),
-            Err(fault) => Err(Fault::Because(format!(
-                "{error}\nThe change may have been made, and reading it back failed: {}\nThe next plan shows what is left to do.",
-                fault.detail()
-            ))),
+            Ok(false) => {
+                mark!("an unclear write is given up");
+                Err(error.into())
+            }
+            Err(fault) => {
+                mark!("an unclear write cannot be read back");
+                Err(Fault::Because(format!(
+                    "{error}\nThe change may have been made, and reading it back failed: {}\nThe next plan shows what is left to do.",
+                    fault.detail()
+                )))
+            }
         }
     }
 }

@@ -41,9 +41,11 @@ pub async fn until_job_ends(
         });
         let Some(own) = own else {
             if !is_promised && schedule.elapsed() > SEARCH {
+                mark!("an unclear write started no job");
                 return Ok(JobEnd::NeverStarted);
             }
             if followed.is_none() && schedule.elapsed() > LISTING_LIMIT {
+                mark!("a job is never listed");
                 return Err(Fault::Because(format!(
                     "The API accepted the request, but has listed no new {} for {} seconds. \
                      Look in the dashboard before you repeat it.",
@@ -58,6 +60,7 @@ pub async fn until_job_ends(
             waiter.say(&format!("The {} is {status}.", job.name));
         }
         if job.failed.contains(&status) {
+            mark!("a job fails");
             return Ok(JobEnd::Failed(own));
         }
         if job.done.contains(&status) {
@@ -88,6 +91,7 @@ async fn next_jobs(
         match schedule.take(probe.poll(freshness).await?) {
             Ok(jobs) => return Ok(jobs),
             Err(error) if error.kind == ErrorKind::NotFound && schedule.elapsed() > SEARCH => {
+                mark!("the jobs are not found");
                 return Err(error.into());
             }
             Err(error) => waiter.last_error = Some(error),

@@ -21,7 +21,7 @@ pub use job::{JobEnd, JobProbe, newest_job, until_job_ends};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
 pub use rollout::{ReplicaProbe, RolloutEnd, until_rolled_out};
 pub use schedule::{Backoff, Schedule, Seen};
-pub use status::{until_ready, until_restarted, until_settled, until_status};
+pub use status::{until_ready, until_restarted, until_settled, until_settled_now, until_status};
 use tfplugin::Progress;
 pub use written::{Comparison, Expectation, shows_write, until_fetched, until_shown};
 

@@ -108,6 +108,7 @@ impl Watch {
                 false => None,
             };
             if matches!(direct, Some(None)) {
+                mark!("an object is deleted during a wait");
                 let gone = resource.status.as_ref().and_then(|words| words.gone);
                 return Err(Fault::Because(format!(
                     "It is {}: something else deleted it. The next plan will offer to create it.",
@@ -117,6 +118,7 @@ impl Watch {
             misses += 1;
             let missed_for = missed_since.get_or_insert_with(Instant::now).elapsed();
             if missed_for >= LISTING_LIMIT {
+                mark!("an object is never listed");
                 let seen = match direct {
                     Some(_) => ", although a direct read shows it",
                     None => "",
@@ -152,12 +154,14 @@ pub async fn until_gone(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(
         // A list that has never shown the object may lag behind its creation, so from then on
         // only its own GET counts.
         if !watch.has_seen_it && resource.get.is_some() {
+            mark!("a list lacks an object that is being deleted");
             list_lags = true;
             let read = probe.read_now().await;
             direct_reads.note(read.as_ref().err().and_then(Fault::api), Instant::now());
             direct_reads.check()?;
             seen = match read {
                 Err(Fault::Api(error)) => {
+                    mark!("a direct read fails during a teardown");
                     waiter.last_error = Some(error);
                     continue;
                 }
@@ -170,6 +174,7 @@ pub async fn until_gone(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Result<(
         has_begun |= resource.is_deleting(&object);
         // Until the teardown shows, Failed may be the status from before the delete.
         if object.status == failed && (has_begun || watch.schedule.elapsed() > GRACE * 2) {
+            mark!("a teardown fails");
             return Err(Fault::Because(format!(
                 "It is {failed}: the API could not delete it. Try again."
             )));

@@ -97,6 +97,7 @@ pub async fn until_rolled_out(
         }
         failure_is_old &= status == words.failed && elapsed < GRACE;
         if status == words.failed && !failure_is_old {
+            mark!("a rollout takes the object down");
             return Ok(RolloutEnd::Down(evidence.reason));
         }
         if status != words.ready {
@@ -107,6 +108,11 @@ pub async fn until_rolled_out(
                 Some(listed) => judge(&evidence, listed, replicas),
                 None => (evidence.ready_for > ONSET).then_some(RolloutEnd::Unseen),
             };
+            match end {
+                Some(RolloutEnd::Stalled(_)) => mark!("new replicas fail, and the old ones serve"),
+                Some(RolloutEnd::Unseen) => mark!("no new replica is seen"),
+                _ => {}
+            }
             if let Some(end) = end {
                 return Ok(end);
             }

@@ -46,6 +46,7 @@ impl Hopeless {
         let lasted = received - *self.since.get_or_insert(received);
         self.reads += 1;
         if self.reads >= HOPELESS_READS && lasted >= HOPELESS_TIME {
+            mark!("reads keep failing in a way that time does not mend");
             self.verdict = Some(Fault::Because(format!(
                 "{error}\nThe last {} reads all failed in a way that waiting does not mend, so the wait has ended.",
                 self.reads

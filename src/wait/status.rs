@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::object::Watch;
-use super::{GRACE, Probe, Waiter};
+use super::{Backoff, GRACE, Probe, Waiter};
 use crate::fault::Fault;
 use crate::spec::{Object, Resource};
 
@@ -12,7 +12,7 @@ pub async fn until_status(
     probe: &impl Probe,
     wanted: &str,
 ) -> Result<(), Fault> {
-    until_status_and(waiter, probe, wanted, |_, _| Ok(true)).await
+    until_status_and(waiter, probe, wanted, |_, _| true).await
 }
 
 /// Needs no poll if the last answer already showed the object ready.
@@ -33,20 +33,28 @@ pub async fn until_restarted(
     differing: impl Fn(&Object) -> Vec<&'static str>,
 ) -> Result<(), Fault> {
     let ready = ready_word(waiter.resource);
-    let (mut has_restarted, mut polls) = (false, 0);
-    let is_done = |object: &Object, elapsed| {
-        let is_ready = object.status.as_str() == ready;
-        (has_restarted, polls) = (has_restarted || !is_ready, polls + 1);
-        let differing = differing(object);
-        if is_ready && !differing.is_empty() && (has_restarted || elapsed > GRACE * 2) {
-            let names = differing.join("`, `");
+    loop {
+        let (mut has_restarted, mut polls) = (false, 0);
+        let has_ended = |object: &Object, elapsed| {
+            (has_restarted, polls) = (has_restarted || object.status != ready, polls + 1);
+            let is_shown = differing(object).is_empty();
+            has_restarted || is_shown && polls > 1 || elapsed > GRACE * 2
+        };
+        until_status_and(waiter, probe, ready, has_ended).await?;
+        let former = waiter.object().map(&differing).unwrap_or_default();
+        if former.is_empty() {
+            return Ok(());
+        }
+        // A list that lags may have shown the restart before this one.
+        let is_over = |now: &Object| now.status == ready && !differing(now).is_empty();
+        if !matches!(probe.read_now().await, Ok(Some(now)) if !is_over(&now)) {
+            mark!("a restart ends with the former values");
             return Err(Fault::Because(format!(
-                "The change failed: it is {ready} again with its former `{names}`. Try again later."
+                "The change failed: it is {ready} again with its former `{}`. Try again later.",
+                former.join("`, `")
             )));
         }
-        Ok(differing.is_empty() && (has_restarted || polls > 1))
-    };
-    until_status_and(waiter, probe, ready, is_done).await
+    }
 }
 
 /// Waits until no other change is under way, since the API does not refuse a second one.
@@ -57,12 +65,21 @@ pub async fn until_settled(waiter: &mut Waiter<'_>, probe: &impl Probe) -> Resul
     Ok(())
 }
 
+/// As [`until_settled`], by direct reads, for a change that the lists may not show yet.
+pub async fn until_settled_now(waiter: &Waiter<'_>, probe: &impl Probe) -> Result<(), Fault> {
+    let mut backoff = Backoff::default();
+    while (probe.read_now().await?).is_some_and(|object| !is_settled(waiter.resource, &object)) {
+        waiter.deadline.sleep(backoff.next()).await?;
+    }
+    Ok(())
+}
+
 /// Waits for a status, and for `is_done` to hold of the object and the time waited.
 async fn until_status_and(
     waiter: &mut Waiter<'_>,
     probe: &impl Probe,
     wanted: &str,
-    mut is_done: impl FnMut(&Object, Duration) -> Result<bool, Fault>,
+    mut is_done: impl FnMut(&Object, Duration) -> bool,
 ) -> Result<(), Fault> {
     let Some(words) = &waiter.resource.status else {
         return Ok(());
@@ -74,10 +91,11 @@ async fn until_status_and(
         let object = watch.next_present(waiter, probe).await?;
         let (seen, elapsed) = (object.status.as_str(), watch.schedule.elapsed());
         failure_is_old &= seen == words.failed && elapsed < GRACE;
-        if is_done(&object, elapsed)? && seen == wanted {
+        if is_done(&object, elapsed) && seen == wanted {
             return Ok(());
         }
         if seen == words.deleting || seen == words.failed && !failure_is_old {
+            mark!("an object fails or is being deleted during a wait");
             return Err(Fault::Because(format!(
                 "It is {seen}, expected {wanted}. The dashboard may show why."
             )));

@@ -124,7 +124,7 @@ async fn a_restart_ends_when_it_is_ready_with_the_change() {
     restarted.unwrap();
     assert_eq!(probe.list.calls.get(), 3);
 
-    let probe = FakeObject::new(&["Ready", "Updating", "Ready"], &[]);
+    let probe = FakeObject::new(&["Ready", "Updating", "Ready"], &["Ready"]);
     let restarted = until_restarted(&mut waiter(&DATABASE), &probe, |_| vec!["plan"]).await;
     assert_fails(restarted, "Ready again with its former `plan`");
     assert_eq!(probe.list.calls.get(), 3);

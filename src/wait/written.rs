@@ -48,7 +48,11 @@ pub async fn until_shown(
             None => watch.next_present(waiter, probe).await?,
         };
         let comparison = expected.compare(&object, waiter.sent_at).await?;
-        if comparison.not_shown.is_empty() || watch.schedule.elapsed() > READ_BACK {
+        if comparison.not_shown.is_empty() {
+            return Ok(comparison);
+        }
+        if watch.schedule.elapsed() > READ_BACK {
+            mark!("a read never shows what was written");
             return Ok(comparison);
         }
     }
@@ -73,6 +77,7 @@ pub async fn shows_write(
             Ok(Some(object)) => object,
             Ok(None) => return Ok(false),
             Err(fault) if fault.ends_everything() || started.elapsed() > GRACE * 4 => {
+                mark!("reading back is given up");
                 return Err(fault);
             }
             Err(_) => continue,
@@ -112,7 +117,11 @@ pub async fn until_fetched(
             .filter(|one| condition::is_met(one.fetch_when, values))
             .map(|one| (one, fault_of(one)))
             .collect();
-        if missing.is_empty() || started.elapsed() > GRACE {
+        if missing.is_empty() {
+            return Ok(missing);
+        }
+        if started.elapsed() > GRACE {
+            mark!("a value cannot be fetched in time");
             return Ok(missing);
         }
         freshness = reader.fresh();
