@@ -23,6 +23,8 @@ pub struct Blueprint {
     rng: Rng,
     /// What the user wants, by address. Their dependencies come with them.
     wanted: BTreeMap<String, &'static Type>,
+    /// Dependencies that stay declared when nothing refers to them any more.
+    lasting: BTreeMap<String, (&'static Type, Generator)>,
     rolls: BTreeMap<String, Roll>,
 }
 
@@ -31,6 +33,7 @@ impl Blueprint {
         Self {
             rng,
             wanted: BTreeMap::new(),
+            lasting: BTreeMap::new(),
             rolls: BTreeMap::new(),
         }
     }
@@ -64,6 +67,19 @@ impl Blueprint {
         self.wanted.retain(|_, _| rng.u8(..5) > 0);
     }
 
+    /// Renames something that others depend on, which replaces most types.
+    pub fn rename_dependency(&mut self) {
+        let rolls = self.rolls.iter_mut();
+        let dependencies = rolls.filter(|(address, _)| !self.wanted.contains_key(*address));
+        if let Some((_, roll)) = self.rng.choice(Vec::from_iter(dependencies)) {
+            roll.lasting = roll.lasting.wrapping_add(1);
+        }
+    }
+
+    pub fn wants(&self, address: &str) -> bool {
+        self.wanted.contains_key(address)
+    }
+
     /// Gives a resource a new address with no `moved` block, so that one apply destroys and
     /// creates it.
     pub fn move_one(&mut self) {
@@ -93,6 +109,9 @@ impl Blueprint {
         for (address, ty) in self.wanted.clone() {
             self.declare(&mut configuration, &address, ty, ty.generate);
         }
+        for (address, (ty, generate)) in self.lasting.clone() {
+            self.declare(&mut configuration, &address, ty, generate);
+        }
         configuration
     }
 
@@ -113,6 +132,9 @@ impl Blueprint {
         ty: &'static Type,
         generate: Generator,
     ) {
+        if configuration.contains_key(address) {
+            return;
+        }
         let roll = self.roll(address);
         let arguments = generate(&mut Draft {
             address,
@@ -122,7 +144,7 @@ impl Blueprint {
             blueprint: self,
             configuration,
         });
-        configuration.insert(address.to_owned(), Declaration { ty, arguments });
+        configuration.insert(address.to_owned(), Declaration::new(ty, arguments));
     }
 }
 
@@ -151,9 +173,28 @@ impl Draft<'_> {
         self.lasting.choice(options).unwrap()
     }
 
-    /// Refers to the id of the one resource of this type that all dependants share.
+    /// Mostly this address, and at times that of an alternative, so that edits change references.
+    pub fn either(&mut self, address: &str) -> String {
+        format!(
+            "{}-{address}",
+            self.pick(["the", "the", "the", "the", "another"])
+        )
+    }
+
+    /// Refers to the id of a resource of this type, which dependents share.
     pub fn id_of(&mut self, ty: &str) -> String {
-        self.refer(&format!("the-{ty}"), ty, Type::named(ty).generate, "id")
+        self.refer_to_either(ty, ty, Type::named(ty).generate, "id")
+    }
+
+    pub fn refer_to_either(
+        &mut self,
+        address: &str,
+        ty: &str,
+        generate: Generator,
+        attribute: &str,
+    ) -> String {
+        let address = self.either(address);
+        self.refer(&address, ty, generate, attribute)
     }
 
     /// Refers to an attribute of another resource, which is declared if it is missing.
@@ -164,10 +205,11 @@ impl Draft<'_> {
         generate: Generator,
         attribute: &str,
     ) -> String {
-        if !self.configuration.contains_key(address) {
-            self.blueprint
-                .declare(self.configuration, address, Type::named(ty), generate);
+        let (blueprint, ty) = (&mut *self.blueprint, Type::named(ty));
+        if !blueprint.rolls.contains_key(address) && blueprint.rng.u8(..4) == 0 {
+            blueprint.lasting.insert(address.to_owned(), (ty, generate));
         }
+        blueprint.declare(self.configuration, address, ty, generate);
         format!("${{{address}.{attribute}}}")
     }
 }

@@ -1,4 +1,4 @@
-//! Every resource type: how to declare one at random, and where the API shows it.
+//! Every resource type: how to declare one at random, and where the dashboard deletes one.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -16,133 +16,69 @@ use super::generators as generate;
 pub struct Type {
     pub name: &'static str,
     pub generate: Generator,
-    /// The GET that shows the objects, where `{}` is their parent's id.
-    pub shown_by: &'static str,
-    /// A JSON pointer to the list in that answer. A setting is the answer itself.
-    pub list: &'static str,
-    pub id_field: &'static str,
-    /// False for what the platform makes, and for a setting that is not set.
-    pub counts: fn(&Json) -> bool,
-    /// Where the dashboard deletes one, if that is not under `shown_by`.
-    pub deleted_under: Option<&'static str>,
+    /// The path of the objects, where `{}` is their parent's id. A mere part of a parent has none.
+    pub collection: Option<&'static str>,
     /// Changes the request for one into someone else's, of the same name.
     pub vary: Option<fn(&mut Json)>,
 }
 
-const fn plain(name: &'static str, generate: Generator, shown_by: &'static str) -> Type {
+const fn whole(name: &'static str, generate: Generator, collection: &'static str) -> Type {
     Type {
-        name,
-        generate,
-        shown_by,
-        list: "",
-        id_field: "hashed_id",
-        counts: |_| true,
-        deleted_under: None,
-        vary: None,
+        collection: Some(collection),
+        ..part(name, generate)
     }
 }
 
-fn has_rules(setting: &Json) -> bool {
-    !setting["rules"][0].is_null()
+const fn part(name: &'static str, generate: Generator) -> Type {
+    Type {
+        name,
+        generate,
+        collection: None,
+        vary: None,
+    }
 }
 
 fn flip_read_only(request: &mut Json) {
     request["read_only"] = json!(request["read_only"] != true);
 }
 
-/// Parents come before their children.
-pub static TYPES: &[Type] = &[
+static TYPES: &[Type] = &[
     Type {
         vary: Some(|request| request["cluster_version"] = json!("1.32")),
-        ..plain("cluster", generate::cluster, "/clusters")
+        ..whole("cluster", generate::cluster, "/clusters")
     },
     Type {
         vary: Some(|request| request["database_user"] = json!("stranger")),
-        ..plain("database", generate::database, "/databases")
+        ..whole("database", generate::database, "/databases")
     },
-    plain("app", generate::app, "/apps"),
-    plain("bucket", generate::bucket, "/buckets"),
+    whole("app", generate::app, "/apps"),
+    whole("bucket", generate::bucket, "/buckets"),
     Type {
         vary: Some(flip_read_only),
-        ..plain("bucket_key", generate::bucket_key, "/bucket-keys")
+        ..whole("bucket_key", generate::bucket_key, "/bucket-keys")
     },
-    Type {
-        counts: |bucket| bucket["policy"].is_string(),
-        ..plain("bucket_policy", generate::bucket_policy, "/buckets/{}")
-    },
-    Type {
-        counts: has_rules,
-        ..plain(
-            "bucket_lifecycle",
-            generate::bucket_lifecycle,
-            "/buckets/{}/lifecycle",
-        )
-    },
-    Type {
-        list: "/objects",
-        id_field: "key",
-        ..plain(
-            "bucket_object",
-            generate::bucket_object,
-            "/buckets/{}/objects",
-        )
-    },
-    Type {
-        counts: |project| project["apps"] != true,
-        ..plain("registry", generate::registry, "/registry/projects")
-    },
+    part("bucket_policy", generate::bucket_policy),
+    part("bucket_lifecycle", generate::bucket_lifecycle),
+    part("bucket_object", generate::bucket_object),
+    whole("registry", generate::registry, "/registry/projects"),
     Type {
         vary: Some(flip_read_only),
-        ..plain(
+        ..whole(
             "registry_token",
             generate::registry_token,
             "/registry/tokens",
         )
     },
-    Type {
-        counts: has_rules,
-        ..plain(
-            "registry_retention",
-            generate::registry_retention,
-            "/registry/projects/{}/retention",
-        )
-    },
-    Type {
-        list: "/rules",
-        id_field: "id",
-        counts: |rule| rule["tags"]["patterns"] != json!(["**"]),
-        ..plain(
-            "registry_immutability_rule",
-            generate::immutability_rule,
-            "/registry/projects/{}/immutability",
-        )
-    },
-    Type {
-        id_field: "domain_name",
-        ..plain("domain", generate::domain, "/domains")
-    },
-    Type {
-        counts: |domain| domain["verified"] == true && domain["domain_type"] == "CustomDomain",
-        ..plain(
-            "domain_verification",
-            generate::domain_verification,
-            "/domains/{}",
-        )
-    },
-    Type {
-        id_field: "id",
-        counts: |record| record["record_type"] != "ALIAS",
-        deleted_under: Some("/dns-records"),
-        ..plain(
-            "dns_record",
-            generate::dns_record,
-            "/domains/{}/dns-records",
-        )
-    },
-    Type {
-        deleted_under: Some("/targets"),
-        ..plain("target", generate::target, "/targets?domain_name={}")
-    },
+    part("registry_retention", generate::registry_retention),
+    whole(
+        "registry_immutability_rule",
+        generate::immutability_rule,
+        "/registry/projects/{}/immutability",
+    ),
+    whole("domain", generate::domain, "/domains"),
+    part("domain_verification", generate::domain_verification),
+    whole("dns_record", generate::dns_record, "/dns-records"),
+    whole("target", generate::target, "/targets"),
 ];
 
 fn unconfigured() -> Cloider {

@@ -5,11 +5,14 @@ use serde_json::{Value as Json, json};
 
 use super::blueprint::Draft;
 
+/// Each of its tags listens on one port only.
+pub const FIXED_PORT_IMAGE: &str = "server";
+
 fn paused(draft: &mut Draft) -> bool {
     draft.pick([false, false, true])
 }
 
-fn merged(mut arguments: Json, more: Json) -> Json {
+pub fn merged(mut arguments: Json, more: Json) -> Json {
     for (name, value) in more.as_object().unwrap() {
         arguments[name] = value.clone();
     }
@@ -24,15 +27,15 @@ pub fn database(draft: &mut Draft) -> Json {
     let colour = draft.pick(["blue", "green"]);
     let label = format!("{}-{colour}", draft.address);
     if draft.settle_on([false, false, false, true]) {
-        let original = draft.refer(
-            "original",
-            "database",
-            |_| json!({ "name": "shop", "engine": "mysql" }),
-            "id",
-        );
+        let closed = |_: &mut Draft| json!({ "name": "shop", "engine": "mysql", "trusted_sources": ["10.0.0.0/8"] });
+        let original = draft.refer("original", "database", closed, "id");
         return json!({ "name": "shop", "engine": "mysql", "label": label, "restore_from": { "database_id": original } });
     }
-    let trusted = match draft.pick(["*", "10.0.0.0/8", "192.0.2.0/24", "cluster:"]) {
+    let trusted = match draft.pick(["*", "10.0.0.0/8", "192.0.2.0/24", "cluster:", "app:"]) {
+        "app:" => format!(
+            "app:{}",
+            draft.refer_to_either("web", "app", bare_app, "id")
+        ),
         "cluster:" => format!("cluster:{}", draft.id_of("cluster")),
         other => other.to_owned(),
     };
@@ -41,7 +44,7 @@ pub fn database(draft: &mut Draft) -> Json {
         "engine": draft.settle_on(["postgresql", "redis"]),
         "label": draft.pick([None, Some(label)]),
         "plan": draft.pick([None, Some("starter"), Some("basic")]),
-        "ssl": draft.flip(),
+        "ssl": draft.pick([None, Some(false), Some(true)]),
         "trusted_sources": [trusted],
         "paused": paused(draft),
     })
@@ -55,7 +58,10 @@ fn variables(draft: &mut Draft, list: &str) -> Json {
     for (key, place) in [("ONE", 1), ("TWO", 10)] {
         let value = draft.pick([1, 1, 1, 2]);
         if let Some(map) = draft.pick([None, None, Some(list), Some(&secret), Some(&write_only)]) {
-            maps[map][key] = json!(format!("value-{value}"));
+            // `ONE` keeps its value as it moves, and a value of `TWO` is either plain or secret.
+            let is_hidden = key == "TWO" && map != list;
+            let word = if is_hidden { "hidden" } else { "value" };
+            maps[map][key] = json!(format!("{word}-{value}"));
             version += if map == write_only { place * value } else { 0 };
         }
     }
@@ -66,10 +72,35 @@ fn variables(draft: &mut Draft, list: &str) -> Json {
 pub fn app(draft: &mut Draft) -> Json {
     let common = json!({ "name": draft.name, "paused": paused(draft) });
     let common = merged(common, variables(draft, "env"));
-    let source = match draft.settle_on(["git", "git", "git", "cron", "web", "trusted"]) {
+    let source = match draft.settle_on([
+        "git",
+        "git",
+        "git",
+        "cron",
+        "web",
+        "web",
+        "fixed port",
+        "trusted",
+    ]) {
         "web" => web_app(draft),
+        "fixed port" => {
+            let port = draft.pick([80, 8080]);
+            json!({ "image": FIXED_PORT_IMAGE, "image_tag": format!("port-{port}"), "port": port })
+        }
         "git" => {
-            let source = json!({ "git_repository": "acme/web", "git_branch": draft.pick(["main", "next"]), "port": 3000 });
+            let (branch, command) = draft.pick([
+                ("main", None),
+                ("main", Some("npm start")),
+                ("next", None),
+                ("next", Some("npm run only-on-next")),
+            ]);
+            let source = json!({
+                "git_repository": "acme/web",
+                "git_branch": branch,
+                "auto_deploy": draft.pick([None, None, Some(false)]),
+                "start_command": command,
+                "port": 3000,
+            });
             let lists = merged(
                 variables(draft, "build_env"),
                 variables(draft, "build_args"),
@@ -81,22 +112,27 @@ pub fn app(draft: &mut Draft) -> Json {
         }
         _ => {
             let database = |_: &mut Draft| json!({ "name": "private", "engine": "redis", "trusted_sources": ["app-name:trusted"] });
-            let id = draft.refer("private", "database", database, "id");
+            let id = draft.refer_to_either("private", "database", database, "id");
             json!({ "name": "trusted", "image": "nginx", "port": 80, "trusted_by": [id] })
         }
     };
     merged(common, source)
 }
 
-/// Takes a key out of one of an app's maps of secrets, or adds one.
-pub fn edit_one_secret(app: &mut Json, rng: &mut Rng) {
+/// Has an app run, and takes a key out of one of its maps of secrets, adds one, or changes the port.
+pub fn edit_one_value(app: &mut Json, rng: &mut Rng) {
+    app["paused"] = json!(false);
+    if app["port"].is_number() && app["image"] != FIXED_PORT_IMAGE && rng.u8(..4) == 0 {
+        app["port"] = json!(rng.u16(1024..));
+        return;
+    }
     let is_built = app["git_repository"].is_string();
     let list = ["env", "build_env", "build_args"][if is_built { rng.usize(..3) } else { 0 }];
     let map = format!("secret_{list}{}", rng.choice(["", "_wo"]).unwrap());
     let mut secrets = app[&map].as_object().cloned().unwrap_or_default();
     match rng.choice(secrets.keys()).cloned() {
         Some(key) if rng.u8(..4) > 0 => secrets.remove(&key),
-        _ => secrets.insert(map.to_uppercase(), json!("value-3")),
+        _ => secrets.insert(map.to_uppercase(), json!("hidden-3")),
     };
     if map.ends_with("_wo") {
         app[format!("{map}_version")] = json!(rng.u32(100..));
@@ -104,17 +140,27 @@ pub fn edit_one_secret(app: &mut Json, rng: &mut Rng) {
     app[map] = json!((!secrets.is_empty()).then_some(secrets));
 }
 
+/// For others to refer to.
+fn bare_app(draft: &mut Draft) -> Json {
+    json!({ "name": draft.name, "image": "nginx", "port": draft.pick([80, 80, 8080]) })
+}
+
 fn web_app(draft: &mut Draft) -> Json {
     let login = draft.pick([None, Some(1), Some(2)]);
+    let compute_mode = draft.pick([None, None, Some("fixed"), Some("autoscaling")]);
     json!({
         "name": draft.name,
         "image": "nginx",
-        "image_tag": draft.pick(["1.27", "1.28"]),
+        "image_tag": draft.pick([None, None, Some("1.27"), Some("1.28")]),
         "image_username": login.map(|_| "deployer"),
         "image_password_wo": login.map(|version| format!("password-{version}")),
         "image_password_wo_version": login,
         "port": draft.pick([80, 8080]),
+        "compute_mode": compute_mode,
+        "cpu": compute_mode.and(draft.pick([None, Some(200)])),
+        "replicas": draft.pick([None, None, Some(2)]),
         "health_check_path": draft.pick([None, Some("/health")]),
+        "health_check_interval": draft.pick([None, None, Some(20)]),
     })
 }
 
@@ -136,10 +182,16 @@ pub fn bucket_key(draft: &mut Draft) -> Json {
 }
 
 pub fn bucket_policy(draft: &mut Draft) -> Json {
-    let id = draft.refer("guarded", "bucket", |_| json!({ "name": "guarded" }), "id");
+    let bare = |draft: &mut Draft| json!({ "name": draft.name });
+    let id = draft.refer_to_either("guarded", "bucket", bare, "id");
+    let objects = format!("{}/*", id.replace(".id", ".name"));
     let action = draft.pick(["s3:putobjectacl", "s3:GetObjectAcl"]);
-    let statement = json!({ "Effect": "Deny", "Principal": "*", "Action": [action], "Resource": "arn:aws:s3:::guarded/*" });
-    json!({ "bucket_id": id, "policy": json!({ "Version": "2012-10-17", "Statement": [statement] }).to_string() })
+    json!({ "bucket_id": id, "policy": denial(action, &objects) })
+}
+
+pub fn denial(action: &str, objects: &str) -> String {
+    let statement = json!({ "Effect": "Deny", "Principal": "*", "Action": [action], "Resource": format!("arn:aws:s3:::{objects}") });
+    json!({ "Version": "2012-10-17", "Statement": [statement] }).to_string()
 }
 
 pub fn bucket_lifecycle(draft: &mut Draft) -> Json {
@@ -174,7 +226,7 @@ pub fn registry_token(draft: &mut Draft) -> Json {
     })
 }
 
-fn matching(patterns: &[&str]) -> Json {
+pub fn matching(patterns: &[&str]) -> Json {
     json!({ "match": "matching", "patterns": patterns })
 }
 
@@ -212,7 +264,7 @@ pub fn dns_record(draft: &mut Draft) -> Json {
         ("TXT", ["v=spf1 -all", "Hello"]),
     ]);
     json!({
-        "domain": draft.refer("zone", "domain", custom_domain, "name"),
+        "domain": draft.refer_to_either("zone", "domain", custom_domain, "name"),
         "type": record_type,
         "name": draft.name,
         "values": values[..draft.pick([1, 2])],
@@ -225,13 +277,13 @@ pub fn target(draft: &mut Draft) -> Json {
     let verification = if takes_whole_domain {
         format!("{}-proof", draft.address)
     } else {
-        "proof".to_owned()
+        draft.either("proof")
     };
     let suffix = draft.pick(["", "/v2"]);
     let path = format!("/{}{suffix}", draft.name);
     let destination = match (takes_whole_domain, draft.flip()) {
         (false, false) => {
-            json!({ "path": path, "app_id": draft.refer("web", "app", web_app, "id") })
+            json!({ "path": path, "app_id": draft.refer_to_either("web", "app", bare_app, "id") })
         }
         (false, true) => {
             json!({ "path": path, "cluster_id": draft.id_of("cluster"), "namespace": "default", "service": "web", "port": 80 })
@@ -242,7 +294,7 @@ pub fn target(draft: &mut Draft) -> Json {
         (true, true) => {
             let website =
                 |draft: &mut Draft| json!({ "name": draft.name, "public": true, "website": true });
-            json!({ "bucket_id": draft.refer("site", "bucket", website, "id") })
+            json!({ "bucket_id": draft.refer_to_either("site", "bucket", website, "id") })
         }
     };
     let domain = draft.refer(

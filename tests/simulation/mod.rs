@@ -5,7 +5,9 @@ mod blueprint;
 mod catalog;
 mod generators;
 mod inventory;
+mod marks;
 mod network;
+mod others;
 mod rules;
 mod sabotage;
 mod scenarios;
@@ -13,6 +15,7 @@ mod seeds;
 mod stored;
 mod story;
 mod terraform;
+mod trouble;
 mod turns;
 mod world;
 

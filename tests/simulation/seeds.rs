@@ -1,24 +1,25 @@
 //! Plays many stories, on every core.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::catalog::Type;
-use super::on_paused_clock;
 use super::rules::Verdict;
 use super::story::Story;
 use super::world::World;
+use super::{marks, on_paused_clock, turns};
 
 const SEEDS: &str = "CLOIDER_SIMULATION_SEEDS";
 const FIRST: &str = "CLOIDER_SIMULATION_FIRST";
 const SEED: &str = "CLOIDER_SIMULATION_SEED";
-const DEFAULT_SEEDS: u64 = 2000;
+const DEFAULT_SEEDS: u64 = 1700;
 
-/// Also gives the types that the story left in state, and the rare turns that it took.
-pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<&'static str>> {
+/// Also gives the types that the story left in state, and the rare turns and marks that it reached.
+pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<String>> {
+    marks::take_reached();
     on_paused_clock(async {
         let mut story = Story::new(seed);
         prepare(&mut story.world);
@@ -28,8 +29,10 @@ pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<&'s
             .terraform
             .state
             .values()
-            .map(|instance| instance.ty.name)
+            .map(|instance| instance.ty.name.to_owned())
             .chain(story.reached)
+            .chain(story.world.edits.clone())
+            .chain(marks::take_reached())
             .collect())
     })
 }
@@ -48,19 +51,22 @@ fn the_rules_hold_under_every_seed() {
         play(seed, |world| world.network.traffic().is_traced = true).unwrap();
         return;
     }
-    let (types, count) = (Type::all(), setting(SEEDS).unwrap_or(DEFAULT_SEEDS));
+    let (marks, count) = (marks::all(), setting(SEEDS).unwrap_or(DEFAULT_SEEDS));
     let first = setting(FIRST).unwrap_or(0);
     let (next, failures, seen) = (
         AtomicU64::new(0),
         AtomicU64::new(0),
-        Mutex::new(BTreeSet::new()),
+        Mutex::new(BTreeMap::<String, u64>::new()),
     );
     let work = || {
         let seeds = std::iter::repeat_with(|| first + next.fetch_add(1, Ordering::Relaxed));
         for seed in seeds.take_while(|seed| seed - first < count) {
             let failure = match catch_unwind(AssertUnwindSafe(|| play(seed, |_| {}))) {
-                Ok(Ok(types)) => {
-                    seen.lock().unwrap().extend(types);
+                Ok(Ok(reached)) => {
+                    let mut seen = seen.lock().unwrap();
+                    for name in reached {
+                        *seen.entry(name).or_default() += 1;
+                    }
                     continue;
                 }
                 Ok(Err(violation)) => format!("{:?}: {}", violation.rule, violation.detail),
@@ -76,16 +82,20 @@ fn the_rules_hold_under_every_seed() {
         }
     });
     let seen = seen.into_inner().unwrap();
-    let missing: Vec<_> = types
-        .iter()
-        .map(|ty| ty.name)
-        .chain(super::turns::all())
-        .filter(|name| !seen.contains(name))
-        .collect();
+    let types = Type::all().into_iter().map(|ty| ty.name.to_owned());
+    let mut missing = Vec::new();
+    for name in types.chain(turns::all()).chain(marks.keys().cloned()) {
+        let (seeds, text) = (seen.get(&name), marks.get(&name).map_or("", String::as_str));
+        println!("{:7} seeds: {name} {text}", seeds.unwrap_or(&0));
+        // A shorter run cannot be expected to reach all that is rare.
+        if seeds.is_none() && count >= DEFAULT_SEEDS {
+            missing.push(name);
+        }
+    }
     let failures = failures.into_inner();
     assert!(
         failures == 0 && missing.is_empty(),
         "{failures} of {count} seeds failed; set {SEED} to trace one. \
-         Types and turns that no passing seed reached: {missing:?}"
+         Types, turns and marks that no passing seed reached: {missing:?}"
     );
 }

@@ -4,40 +4,42 @@ use std::collections::BTreeSet;
 use std::mem::replace;
 use std::time::Duration;
 
-use cloider_sandbox::{
-    Config, Fault, FaultBody, Limiter, LogSize, Readings, RequestInfo, Verification,
-};
 use fastrand::Rng;
-use serde_json::json;
+use tfplugin::Value;
 use tokio::time::{Instant, sleep};
 
 use super::blueprint::Blueprint;
 use super::catalog::Type;
-use super::generators;
+use super::generators::FIXED_PORT_IMAGE;
 use super::inventory::Object;
-use super::network::Hazards;
+use super::others::{self, EDITS};
 use super::rules::Verdict;
-use super::terraform::{Configuration, Options, Run, Terraform};
-use super::turns::{self, BUILD_FAILURE};
-use super::world::World;
+use super::terraform::{ALL, Configuration, Options, Run, Terraform};
+use super::world::{A_WHILE, World};
+use super::{generators, trouble, turns};
 
 /// The provider's tolerance for clocks, and the second that the `Date` header cuts off.
 const TELLS_OLD_FROM_NEW: Duration = Duration::from_secs(3);
 
-const SECRET_EDITS: usize = 2;
+const SINGLE_EDITS: usize = 2;
+const CALM_CHANGES: usize = 2;
+
+/// Consecutive seeds are about each of these in turn. An app has the most ways to change.
+pub fn subjects() -> Vec<&'static Type> {
+    [Type::all(), vec![Type::named("app")]].concat()
+}
 
 pub struct Story {
     pub world: World,
     /// Those of [`turns::all`] that it took.
-    pub reached: BTreeSet<&'static str>,
+    pub reached: BTreeSet<String>,
     rng: Rng,
     blueprint: Blueprint,
 }
 
 impl Story {
-    /// Consecutive seeds take each resource type in turn as their subject.
     pub fn new(seed: u64) -> Self {
-        let (mut rng, types) = (Rng::with_seed(seed), Type::all());
+        let (mut rng, types) = (Rng::with_seed(seed), subjects());
         let mut blueprint = Blueprint::new(rng.fork());
         let subject = types[(seed % types.len() as u64) as usize];
         blueprint.add(subject.name, subject);
@@ -50,15 +52,66 @@ impl Story {
             _ => {}
         }
         Self {
-            world: World::new(climate(seed, &mut rng)),
+            world: World::new(trouble::climate(seed, &mut rng)),
             reached: BTreeSet::new(),
             rng,
             blueprint,
         }
     }
 
-    /// Two or three troubled applies, with edits between them, perhaps a revert, and then calm.
     pub async fn play(&mut self) -> Verdict {
+        if self.one_in(2) {
+            self.change_a_running_account().await
+        } else {
+            self.build_under_faults().await
+        }
+    }
+
+    /// Applies that must each be enough, and perhaps a troubled one after them.
+    async fn change_a_running_account(&mut self) -> Verdict {
+        let mut first = self.blueprint.render();
+        // What joins a parent later may find something in its place.
+        if self.one_in(4) && first.keys().any(|address| !self.blueprint.wants(address)) {
+            first.retain(|address, _| !self.blueprint.wants(address));
+        }
+        self.world.terraform.configuration = first;
+        self.describe();
+        let (_, mut is_done) = self.world.apply_once().await?;
+        for _ in 0..CALM_CHANGES {
+            self.between_applies().await;
+            let edited = self.blueprint.render();
+            is_done = self.change_calmly_to(edited).await?;
+        }
+        if self.one_in(3) {
+            self.between_applies().await;
+            let (edited, may_revert) = (self.blueprint.render(), self.one_in(3));
+            self.change_to(edited, may_revert).await?;
+        } else if is_done {
+            return Ok(());
+        }
+        self.world.converge().await
+    }
+
+    /// Tells whether the next plan is empty.
+    async fn change_calmly_to(&mut self, edited: Configuration) -> Verdict<bool> {
+        let earlier = replace(&mut self.world.terraform.configuration, edited);
+        if !self.one_in(3) {
+            self.let_others_edit().await;
+        }
+        self.world.terraform.options = self.choose_options();
+        self.describe();
+        let (mut run, mut is_done) = self.world.apply_once().await?;
+        if run.was_refused() {
+            self.world.follow_advice(&run);
+            (run, is_done) = self.world.apply_once().await?;
+        }
+        self.reached
+            .extend(turns::changes(&earlier, &self.world, &run));
+        Ok(is_done)
+    }
+
+    /// Two or three troubled applies, with edits between them, perhaps a revert, and then calm.
+    async fn build_under_faults(&mut self) -> Verdict {
         let rounds = if self.one_in(5) { 3 } else { 2 };
         for round in 1..=rounds {
             if round > 1 {
@@ -70,13 +123,13 @@ impl Story {
         }
         self.world.converge().await?;
         // Faults spoil most creates, and a change of many variables hides the fate of one.
-        for _ in 0..SECRET_EDITS {
+        for _ in 0..SINGLE_EDITS {
             let mut edited = self.world.terraform.configuration.clone();
             let apps = edited.values_mut().filter(|one| one.ty.name == "app");
             let Some(app) = self.rng.choice(Vec::from_iter(apps)) else {
                 break;
             };
-            generators::edit_one_secret(&mut app.arguments, &mut self.rng);
+            generators::edit_one_value(&mut app.arguments, &mut self.rng);
             self.change_to(edited, true).await?;
             self.world.converge().await?;
         }
@@ -85,12 +138,12 @@ impl Story {
 
     async fn change_to(&mut self, edited: Configuration, may_revert: bool) -> Verdict {
         let earlier = replace(&mut self.world.terraform.configuration, edited);
+        if self.one_in(3) {
+            self.let_others_edit().await;
+        }
         let run = self.troubled_apply().await?;
-        self.reached.extend(turns::removals(
-            &earlier,
-            &self.world.terraform.configuration,
-            &run,
-        ));
+        self.reached
+            .extend(turns::changes(&earlier, &self.world, &run));
         if may_revert && run.has_failed() {
             self.reached.extend(turns::reverts(&run));
             self.world.trace(|| "the user reverts".to_owned());
@@ -108,10 +161,10 @@ impl Story {
         self.describe();
         self.let_predecessors_age().await;
         self.invite_stranger().await;
-        self.make_trouble();
         let patient = self.world.terraform.configuration.clone();
-        if self.has_app() {
-            self.make_build_trouble();
+        // Other faults often end a run before it gets that far.
+        if !trouble::for_apps(&mut self.world, &mut self.rng) || self.one_in(2) {
+            trouble::begin(&self.world, &mut self.rng);
         }
         let interrupt = self
             .one_in(4)
@@ -123,47 +176,33 @@ impl Story {
         Ok(run)
     }
 
-    fn has_app(&self) -> bool {
-        self.world
-            .terraform
-            .configuration
-            .values()
-            .any(|one| one.ty.name == "app")
-    }
-
-    /// Fails the next build, or has the user give updates too little time.
-    fn make_build_trouble(&mut self) {
-        let declared = self.world.terraform.configuration.values_mut();
-        match self.rng.u8(..4) {
-            0 if !self.world.terraform.state.is_empty() => {
-                self.world.sandbox.fail_next_build(BUILD_FAILURE, "")
-            }
-            1 => {
-                for app in declared.filter(|one| one.ty.name == "app") {
-                    app.arguments["timeouts"] =
-                        json!({ "update": format!("{}s", self.rng.u8(2..30)) });
-                }
-            }
-            _ => {}
-        }
-    }
-
     fn one_in(&mut self, count: u8) -> bool {
         self.rng.u8(..count) == 0
     }
 
     fn choose_options(&mut self) -> Options {
-        let (configuration, rng) = (&self.world.terraform.configuration, &mut self.rng);
+        let Terraform {
+            configuration,
+            state,
+            ..
+        } = &self.world.terraform;
+        let rng = &mut self.rng;
         let mut pick = |chance: u8, is_fit: fn(&Type) -> bool| {
             let fit = configuration.iter().filter(|(_, one)| is_fit(one.ty));
             let picked = fit.filter(|_| rng.u8(..chance) == 0);
             picked.map(|(address, _)| address.clone()).collect()
         };
-        Options {
+        let mut options = Options {
             replace: pick(8, |_| true),
             ephemeral_twins: pick(3, |ty| ty.temporary_block().is_some()),
+            destroy_first: pick(2, |_| true),
             create_before_destroy: rng.u8(..3) == 0,
+        };
+        let used_now = configuration.values().flat_map(|one| one.dependencies());
+        for used in used_now.chain(state.values().flat_map(|one| one.dependencies.clone())) {
+            options.destroy_first.remove(&used);
         }
+        options
     }
 
     /// The provider cannot tell the object of a lost create from an identical one that no list
@@ -187,8 +226,12 @@ impl Story {
         self.world
             .trace(|| format!("{:?}", self.world.terraform.options));
         for (address, declaration) in &self.world.terraform.configuration {
-            self.world
-                .trace(|| format!("{address} = {}", declaration.arguments));
+            self.world.trace(|| {
+                format!(
+                    "{address} = {}, ignoring {:?}",
+                    declaration.arguments, declaration.ignore_changes
+                )
+            });
         }
     }
 
@@ -198,6 +241,7 @@ impl Story {
         match self.rng.u8(..8) {
             0 => self.blueprint.move_one(),
             1 | 2 => self.blueprint.swap_siblings(),
+            3 | 4 => self.blueprint.rename_dependency(),
             _ => {}
         }
         if self.one_in(8)
@@ -224,105 +268,86 @@ impl Story {
         }
     }
 
-    fn make_trouble(&mut self) {
-        let sandbox = &self.world.sandbox;
-        match self.rng.u8(..30) {
-            0 => sandbox.fail_next_create(),
-            1 => sandbox.fail_next_resize(),
-            2 => sandbox.fail_next_build(BUILD_FAILURE, "error: no such file"),
-            3 => sandbox.fail_next_app_env(),
-            4 => sandbox.fail_next_app_start(),
-            _ => {}
-        }
-        let reads = self.rng.choice([0.0, 0.03, 0.1, 0.25]).unwrap();
-        let writes = self.rng.choice([0.1, 0.3, 0.6]).unwrap();
-        let mut rng = self.rng.fork();
-        sandbox.set_fault_source(move |request| {
-            let chance = if request.method.is_safe() {
-                reads
-            } else {
-                writes
-            };
-            (rng.f64() < chance).then(|| fault(&mut rng, request))
-        });
-        let intrusion = if self.could_intruder_be_identical() {
-            0.0
-        } else {
-            0.15
+    /// Someone edits an object of the user's before the plan, after it, or both. The user may have
+    /// foreseen that with `ignore_changes`.
+    async fn let_others_edit(&mut self) {
+        self.world.is_forestalled = self.one_in(3);
+        let declared = self.world.terraform.configuration.keys();
+        let choices =
+            declared.filter_map(|address| Some((address.clone(), self.object_at(address)?)));
+        let Some((address, object)) = self.rng.choice(Vec::from_iter(choices)) else {
+            return;
         };
-        self.world.network.traffic().hazards = Some(Hazards {
-            rng: self.rng.fork(),
-            no_connection: reads / 4.0,
-            late_create: writes / 5.0,
-            intrusion,
-        });
+        if self.one_in(6) {
+            self.world
+                .foreign
+                .extend(others::build_on(&self.world.sandbox, &object));
+            return sleep(A_WHILE).await;
+        }
+        let mut edits: Vec<_> = EDITS.iter().filter(|edit| edit.ty == object.ty).collect();
+        self.rng.shuffle(&mut edits);
+        edits.truncate(edits.len().div_ceil(2));
+        let (early, late) = self
+            .rng
+            .choice([(true, false), (false, true), (true, true)])
+            .unwrap();
+        for &edit in &edits {
+            if early && self.world.edit_by_hand(edit, &object) {
+                sleep(A_WHILE).await;
+            }
+            self.world
+                .after_plan
+                .extend(late.then(|| (edit, object.clone())));
+        }
+        if let Some([argument]) = edits.first().map(|edit| edit.fields) {
+            let Terraform {
+                configuration,
+                state,
+                ..
+            } = &mut self.world.terraform;
+            let declaration = configuration.get_mut(&address).unwrap();
+            // To ignore a changed reference would be to ask for one that dangles, and a secret that
+            // is exposed is hidden again whatever is ignored.
+            let may_ignore_all = state.get(&address).is_some_and(|held| {
+                let has_no_references =
+                    held.dependencies.is_empty() && declaration.dependencies().is_empty();
+                Object::of(held) == object && (has_no_references || object.ty == "bucket_object")
+            }) && edits.iter().all(|edit| edit.fields[0] != "secret_env");
+            // An image that listens on one port has to change with it.
+            let is_bound =
+                *argument == "image_tag" && declaration.arguments["image"] == FIXED_PORT_IMAGE;
+            declaration.ignore_changes = match self.rng.u8(..6) {
+                0 if may_ignore_all => Some(ALL),
+                1 | 2 if !is_bound => Some(argument),
+                _ => None,
+            };
+        }
     }
 
-    /// A stranger's key differs from the user's in `read_only` alone. If one of the user's does too,
-    /// the two are identical, and nothing could tell them apart.
-    fn could_intruder_be_identical(&self) -> bool {
-        let declared = || self.world.terraform.configuration.values();
-        declared().any(|one| {
-            declared().any(|other| {
-                one.ty.name == other.ty.name
-                    && one.arguments["read_only"] != other.arguments["read_only"]
-            })
-        })
-    }
-}
-
-fn climate(seed: u64, rng: &mut Rng) -> Config {
-    let mut milliseconds = |options: &[u64]| Duration::from_millis(*rng.choice(options).unwrap());
-    let provisioning_time = milliseconds(&[0, 1_000, 4_000, 15_000]);
-    let latency = milliseconds(&[20, 200, 900]);
-    let list_lag = milliseconds(&[0, 0, 700, 3_000, 8_000]);
-    let busy_time = milliseconds(&[0, 0, 2_000]);
-    let limiter = rng
-        .choice([
-            None,
-            None,
-            Some(Limiter::sliding_window()),
-            Some(Limiter::leaky_bucket(100, 3)),
-        ])
-        .unwrap();
-    Config {
-        seed,
-        provisioning_time,
-        latency,
-        list_lag,
-        busy_time,
-        limiter: limiter.map(|limiter| Limiter {
-            status: rng.choice([429, 503]).unwrap(),
-            retry_after: rng.bool(),
-            ..limiter
-        }),
-        verification: Verification::AfterAttempts(rng.u32(..2)),
-        readings: Readings::choose(|_| rng.bool()),
-        log: LogSize::Off,
-        ..Config::default()
-    }
-}
-
-fn fault(rng: &mut Rng, request: &RequestInfo) -> Fault {
-    let either_side = match rng.u8(..14) {
-        0 => Fault::answer(500, FaultBody::Envelope),
-        1 | 2 => Fault::status(502),
-        3 => Fault::status(503),
-        4 => Fault::status(504),
-        5 => Fault::reset(),
-        6 => Fault::hang(),
-        7 => Fault::delay(Duration::from_millis(rng.u64(..10_000))),
-        8 => return Fault::status(429),
-        9 => return Fault::status(rng.choice([403, 404]).unwrap()),
-        10 => return Fault::malformed_json(),
-        11 => return Fault::empty(),
-        // For a list, `null` is no fault but a valid way to say that it is empty.
-        12 if !request.method.is_safe() => return Fault::null(),
-        _ => return Fault::status(502).after(),
-    };
-    if rng.bool() {
-        either_side.after()
-    } else {
-        either_side
+    /// The object in state, or the part of a parent that the next apply will write.
+    fn object_at(&self, address: &str) -> Option<Object> {
+        let Terraform {
+            configuration,
+            state,
+            ..
+        } = &self.world.terraform;
+        let declaration = &configuration[address];
+        let ty = declaration.ty;
+        let Some(parent) = ty
+            .resource()
+            .parent
+            .as_ref()
+            .filter(|_| ty.collection.is_none())
+        else {
+            return state.get(address).map(Object::of);
+        };
+        let arguments = declaration
+            .evaluate(|other| state.get(other).map_or(&Value::Unknown, |one| &one.values));
+        let parent = arguments.get(parent.attribute).as_str()?;
+        Some(Object::new(
+            ty.name,
+            parent,
+            arguments.get("key").as_str().unwrap_or(parent),
+        ))
     }
 }

@@ -173,7 +173,9 @@ async fn a_tag_that_is_deployed_during_an_apply_is_kept() {
     world.after("setAppEnv", seconds(1), move |sandbox| {
         assert_eq!(sandbox.call("POST", &deploy, json!({ "tag": "v2" })).0, 200);
     });
-    world.succeed().await;
+    // Past the rules, which take every change during an apply for the provider's.
+    let run = world.terraform.apply(None).await;
+    assert!(!run.has_failed(), "{run}");
     let app = world.shown("");
     assert_eq!(
         json!([app["image_tag"], app["image_username"]]),

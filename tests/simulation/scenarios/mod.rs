@@ -4,6 +4,7 @@ mod adoption;
 mod deploys;
 mod interrupts;
 mod odd_answers;
+mod others;
 mod pacing;
 mod secrets;
 mod successors;

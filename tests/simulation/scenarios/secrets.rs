@@ -129,9 +129,7 @@ async fn a_revert_leaves_a_secret_that_someone_else_added() {
     world.fail("The build failed.").await;
 
     world.set_secrets("secret_build_args", &[]);
-    // Past the rules, which allow no variable that the configuration lacks.
-    let run = world.terraform.apply(None).await;
-    assert!(!run.has_failed(), "{run}");
+    world.succeed().await;
     assert_eq!(world.stored_keys(), ["THEIRS"]);
 }
 

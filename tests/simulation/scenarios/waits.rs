@@ -144,3 +144,18 @@ async fn a_list_that_never_showed_an_object_does_not_end_the_wait_for_its_deleti
     let (status, shown) = world.sandbox.call("GET", &path, Json::Null);
     assert!(status == 404 || shown["status"] == "Terminated", "{shown}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_list_that_lags_does_not_pass_off_an_earlier_restart_as_a_failed_resize() {
+    for lag in (0..4000).step_by(250) {
+        let mut world = database(json!({}));
+        world.succeed().await;
+        world.sandbox.configure(|config| {
+            config.list_lag = Duration::from_millis(lag);
+            config.provisioning_time = seconds(1);
+            config.readings.status_lag = seconds(1);
+        });
+        world.edit(json!({ "ssl": false, "plan": "basic" }));
+        world.succeed().await;
+    }
+}

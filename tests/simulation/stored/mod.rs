@@ -1,41 +1,73 @@
 //! Compares a configuration with the sandbox's own store. It uses nothing of the provider, whose
 //! mappings could hide the very difference that it looks for.
 
+mod objects;
 mod resources;
 
+use std::collections::BTreeMap;
+
+use cloider_sandbox::Sandbox;
+pub use objects::Inventory;
 use serde_json::{Map, Value as Json, json};
 
-/// How the stored object of this type and id differs from its arguments.
-pub fn differences(account: &Json, ty: &str, id: &str, arguments: Json) -> Vec<String> {
-    let Json::Object(arguments) = arguments else {
-        panic!("the arguments of a {ty} are no object");
-    };
-    let mut comparison = Comparison {
-        account,
-        id,
-        arguments,
-        differences: Vec::new(),
-    };
-    // Only the provider acts on it.
-    comparison.take("timeouts");
-    if resources::compare(ty, &mut comparison).is_none() {
-        return vec!["it does not exist".to_owned()];
+use super::inventory::Object;
+
+/// The key of the variable that other people give an app.
+pub const THEIRS: &str = "THEIRS";
+
+/// All that the sandbox stores at one moment.
+pub struct Account(Json);
+
+/// By the name of the argument.
+pub type Fields = BTreeMap<String, Field>;
+
+pub struct Field {
+    /// `None` where the configuration leaves the value to others.
+    pub configured: Option<Json>,
+    pub stored: Json,
+}
+
+impl Account {
+    pub fn of(sandbox: &Sandbox) -> Self {
+        Self(sandbox.stored())
     }
-    let unknown: Vec<_> = comparison.arguments.keys().collect();
-    assert!(
-        unknown.is_empty(),
-        "Nothing compares {unknown:?} of a {ty}. Say where the sandbox stores them, in \
-         tests/simulation/stored/resources.rs."
-    );
-    comparison.differences
+
+    /// Pairs the arguments with what is stored, unless the object does not exist. They are null for
+    /// an object that no resource manages.
+    pub fn fields(&self, object: &Object, arguments: &Json) -> Option<Fields> {
+        let mut comparison = Comparison {
+            account: self,
+            object,
+            is_managed: !arguments.is_null(),
+            arguments: arguments.as_object().cloned().unwrap_or_default(),
+            fields: Fields::new(),
+        };
+        // Only the provider acts on it.
+        comparison.take("timeouts");
+        resources::compare(&mut comparison)?;
+        let unknown: Vec<_> = comparison.arguments.keys().collect();
+        assert!(
+            unknown.is_empty(),
+            "Nothing compares {unknown:?} of a {}. Say where the sandbox stores them, in \
+             tests/simulation/stored/resources.rs.",
+            object.ty
+        );
+        Some(comparison.fields)
+    }
+}
+
+/// Lists may be in any order.
+pub fn is_same(one: &Json, other: &Json) -> bool {
+    one == other || sorted(one) == sorted(other)
 }
 
 struct Comparison<'a> {
-    account: &'a Json,
-    id: &'a str,
+    account: &'a Account,
+    object: &'a Object,
+    is_managed: bool,
     /// Those that have not been compared yet.
     arguments: Map<String, Json>,
-    differences: Vec<String>,
+    fields: Fields,
 }
 
 impl<'a> Comparison<'a> {
@@ -43,26 +75,26 @@ impl<'a> Comparison<'a> {
         self.arguments.remove(argument).unwrap_or_default()
     }
 
-    /// Lists may be in any order.
-    fn expect(&mut self, what: &str, configured: &Json, stored: &Json) {
-        if sorted(configured) != sorted(stored) {
-            self.differences
-                .push(format!("`{what}` is {stored}, not {configured}"));
-        }
+    fn pair(&mut self, name: &str, configured: Option<Json>, stored: &Json) {
+        let stored = stored.clone();
+        self.fields
+            .insert(name.to_owned(), Field { configured, stored });
     }
 
-    /// For an argument that may have any value while it is unset.
+    fn expect(&mut self, name: &str, configured: Json, stored: &Json) {
+        self.pair(name, Some(configured), stored);
+    }
+
+    /// For an argument that is left to others while it is unset.
     fn if_set(&mut self, argument: &str, stored: &Json) {
-        let configured = self.take(argument);
-        if !configured.is_null() {
-            self.expect(argument, &configured, stored);
-        }
+        let configured = Some(self.take(argument)).filter(|value| !value.is_null());
+        self.pair(argument, configured, stored);
     }
 
     /// For an argument that has this value while it is unset.
     fn or(&mut self, argument: &str, unset: impl Into<Json>, stored: &Json) {
         let configured = Some(self.take(argument)).filter(|value| !value.is_null());
-        self.expect(argument, &configured.unwrap_or(unset.into()), stored);
+        self.expect(argument, configured.unwrap_or(unset.into()), stored);
     }
 
     /// For a list of blocks, whose fields have these values while they are unset.
@@ -73,36 +105,22 @@ impl<'a> Comparison<'a> {
             fields
         };
         let configured = items(&self.take(argument)).map(filled).collect();
-        self.expect(argument, &configured, stored);
-    }
-
-    /// The objects of a collection that are not deleted.
-    fn living(&self, collection: &str) -> impl Iterator<Item = &'a Json> + use<'a> {
-        items(&self.account[collection]).filter(|object| {
-            !matches!(
-                object["shown"]["status"].as_str(),
-                Some("Terminating" | "Terminated")
-            )
-        })
-    }
-
-    fn find(&self, collection: &str, id: &Json) -> Option<&'a Json> {
-        self.living(collection)
-            .find(|object| object["shown"]["hashed_id"] == *id)
+        self.expect(argument, configured, stored);
     }
 
     fn own(&self, collection: &str) -> Option<&'a Json> {
-        self.find(collection, &json!(self.id))
+        self.account.find(collection, &self.object.id)
     }
 
-    /// The object whose id is in this argument.
+    /// The object that this is a part of, whose id the argument must hold.
     fn parent(&mut self, collection: &str, argument: &str) -> Option<&'a Json> {
-        let id = self.take(argument);
-        self.find(collection, &id)
+        self.if_set(argument, &json!(self.object.parent));
+        self.account.find(collection, &self.object.parent)
     }
 
-    fn domain(&mut self, argument: &str) -> Option<&'a Json> {
-        self.account["domains"].get(text(&self.take(argument)))
+    fn domain(&mut self, argument: &str, name: &str) -> Option<&'a Json> {
+        self.if_set(argument, &json!(name));
+        self.account.0["domains"].get(name)
     }
 }
 
@@ -135,11 +153,8 @@ fn sorted(value: &Json) -> Json {
 #[test]
 #[should_panic(expected = r#"Nothing compares ["colour"] of a domain"#)]
 fn an_argument_that_nothing_compares_does_not_pass() {
-    let account = json!({ "domains": { "example.com": {} } });
-    differences(
-        &account,
-        "domain",
-        "example.com",
-        json!({ "name": "example.com", "colour": null }),
+    Account(json!({ "domains": { "example.com": {} } })).fields(
+        &Object::new("domain", "", "example.com"),
+        &json!({ "name": "example.com", "colour": null }),
     );
 }

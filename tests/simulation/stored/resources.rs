@@ -6,9 +6,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
-use super::{Comparison, items, text};
+use super::{Comparison, THEIRS, items, text};
 
-pub fn compare(ty: &str, it: &mut Comparison) -> Option<()> {
+pub fn compare(it: &mut Comparison) -> Option<()> {
+    let ty = it.object.ty;
     match ty {
         "cluster" => cluster(it),
         "database" => database(it),
@@ -22,7 +23,7 @@ pub fn compare(ty: &str, it: &mut Comparison) -> Option<()> {
         "registry_token" => registry_token(it),
         "registry_retention" => registry_retention(it),
         "registry_immutability_rule" => immutability_rule(it),
-        "domain" => it.domain("name").map(drop),
+        "domain" => it.domain("name", &it.object.id).map(drop),
         "domain_verification" => domain_verification(it),
         "dns_record" => dns_record(it),
         "target" => target(it),
@@ -56,33 +57,30 @@ fn database(it: &mut Comparison) -> Option<()> {
     it.if_set("plan", &lowercase(&shown["database_plan"]));
     it.if_set("ssl", &shown["ssl"]);
     paused(it, shown);
-    trusted_sources(it, &shown["trusted_sources"]);
-    // The password is all that a copy keeps of where it came from.
-    let origin =
-        items(&it.account["databases"]).find(|other| other["password"] == database["password"])?;
-    it.if_set(
-        "restore_from",
-        &json!({ "database_id": origin["shown"]["hashed_id"] }),
-    );
+    let original = it.account.original_of(database);
+    trusted_sources(it, &shown["trusted_sources"], original.is_some());
+    let source = original.map(|original| json!({ "database_id": original["shown"]["hashed_id"] }));
+    it.if_set("restore_from", &json!(source));
     Some(())
 }
 
 /// `app-name:` only lets the apps of that name add themselves, which their `trusted_by` checks.
 /// The entry of one that is deleted admits nobody.
-fn trusted_sources(it: &mut Comparison, stored: &Json) {
-    let configured = Some(it.take("trusted_sources"))
+fn trusted_sources(it: &mut Comparison, stored: &Json, is_copy: bool) {
+    let configured = it.take("trusted_sources");
+    let is_left_alone = is_copy && configured.is_null();
+    let configured = Some(configured)
         .filter(Json::is_array)
         .unwrap_or(json!(["*"]));
     let (reserved, listed): (Vec<_>, Vec<_>) = items(&configured)
         .map(text)
         .partition(|source| source.starts_with("app-name:"));
     let may_join = |id: &Json| {
-        items(&it.account["apps"])
-            .map(|app| &app["shown"])
-            .any(|app| {
-                app["hashed_id"] == *id
-                    && reserved.contains(&&*format!("app-name:{}", text(&app["app_name"])))
-            })
+        let mut apps = items(&it.account.0["apps"]).map(|app| &app["shown"]);
+        apps.any(|app| {
+            let by_name = format!("app-name:{}", text(&app["app_name"]));
+            app["hashed_id"] == *id && (!it.is_managed || reserved.contains(&&*by_name))
+        })
     };
     let stored = items(stored)
         .filter(|source| !may_join(&source["code"]))
@@ -94,7 +92,11 @@ fn trusted_sources(it: &mut Comparison, stored: &Json) {
             },
         );
     let stored = stored.collect();
-    it.expect("trusted_sources", &json!(listed), &stored);
+    it.pair(
+        "trusted_sources",
+        (!is_left_alone).then(|| json!(listed)),
+        &stored,
+    );
 }
 
 fn app(it: &mut Comparison) -> Option<()> {
@@ -103,11 +105,27 @@ fn app(it: &mut Comparison) -> Option<()> {
     it.if_set("name", &shown["app_name"]);
     it.or("git_repository", "", &shown["repo_full_name"]);
     it.or("git_branch", "", &shown["repo_branch"]);
-    it.if_set("image_tag", &shown["image_tag"]);
-    for name in ["image", "image_username", "schedule", "health_check_path"] {
+    for name in [
+        "image",
+        "image_username",
+        "schedule",
+        "start_command",
+        "health_check_path",
+    ] {
         it.or(name, "", &shown[name]);
     }
-    it.if_set("port", &shown["port"]);
+    for name in [
+        "image_tag",
+        "auto_deploy",
+        "port",
+        "compute_mode",
+        "replicas",
+        "max_replicas",
+        "cpu",
+        "health_check_interval",
+    ] {
+        it.if_set(name, &shown[name]);
+    }
     it.or("image_password_wo", "", &app["registry_password"]);
     it.take("image_password_wo_version");
     paused(it, shown);
@@ -117,36 +135,50 @@ fn app(it: &mut Comparison) -> Option<()> {
     {
         variables(it, list, stored);
     }
-    let trusting = it
+    // A database may also name the app by itself.
+    let joined = Some(it.take("trusted_by"))
+        .filter(Json::is_array)
+        .unwrap_or(json!([]));
+    let databases = it
+        .account
         .living("databases")
-        .map(|database| &database["shown"])
-        .filter(|database| {
-            items(&database["trusted_sources"]).any(|source| source["code"] == shown["hashed_id"])
-        });
-    it.or(
-        "trusted_by",
-        json!([]),
-        &trusting
-            .map(|database| database["hashed_id"].clone())
-            .collect(),
-    );
+        .map(|database| &database["shown"]);
+    let trusting = databases.filter(|database| {
+        let mut sources = items(&database["trusted_sources"]);
+        sources.any(|source| source["code"] == shown["hashed_id"])
+            && (shown["app_name"] == "trusted"
+                || items(&joined).any(|id| *id == database["hashed_id"]))
+    });
+    let trusting = trusting
+        .map(|database| database["hashed_id"].clone())
+        .collect();
+    it.expect("trusted_by", joined, &trusting);
     Some(())
 }
 
 /// Whoever changes a write-only map must change its version, which is stored nowhere.
 fn variables(it: &mut Comparison, list: &str, stored: &Json) {
-    let mut configured = Vec::new();
-    for (map, secret) in [
-        (list.to_owned(), false),
-        (format!("secret_{list}"), true),
-        (format!("secret_{list}_wo"), true),
-    ] {
-        for (key, value) in it.take(&map).as_object().into_iter().flatten() {
-            configured.push(json!({ "key": key, "value": value, "secret": secret }));
+    let (secret, write_only) = (format!("secret_{list}"), format!("secret_{list}_wo"));
+    let maps = [it.take(&secret), it.take(&write_only)];
+    let configured = maps.iter().filter_map(Json::as_object).flatten();
+    let configured: Json = configured
+        .map(|(key, value)| (key, value.clone()))
+        .collect();
+    let (mut plain, mut secrets) = (json!({}), json!({}));
+    for variable in items(stored) {
+        let (key, value) = (text(&variable["key"]), variable["value"].clone());
+        // A secret that has lost its flag shows as one that is missing.
+        if variable["secret"] == true {
+            secrets[key] = value;
+        } else if configured[key].is_null() {
+            plain[key] = value;
         }
     }
-    it.take(&format!("secret_{list}_wo_version"));
-    it.expect(list, &json!(configured), stored);
+    let theirs = secrets.as_object_mut().unwrap().remove(THEIRS);
+    it.pair(&format!("{secret}.{THEIRS}"), None, &json!(theirs));
+    it.or(list, json!({}), &plain);
+    it.expect(&secret, configured, &secrets);
+    it.take(&format!("{write_only}_version"));
 }
 
 fn bucket(it: &mut Comparison) -> Option<()> {
@@ -178,7 +210,7 @@ fn scope<'a>(it: &mut Comparison<'a>, collection: &str, reach: &str) -> Option<&
 fn bucket_policy(it: &mut Comparison) -> Option<()> {
     let stored = it.parent("buckets", "bucket_id")?["shown"]["policy"].as_str()?;
     let configured = it.take("policy");
-    let [configured, stored] = [text(&configured), stored].map(|policy| {
+    let meaning = |policy: &str| {
         let mut policy: Json = serde_json::from_str(policy).unwrap();
         // The API may respell an action, and write a list of one without its brackets.
         for statement in policy["Statement"].as_array_mut().unwrap() {
@@ -188,8 +220,8 @@ fn bucket_policy(it: &mut Comparison) -> Option<()> {
             };
         }
         policy
-    });
-    it.expect("policy", &configured, &stored);
+    };
+    it.pair("policy", configured.as_str().map(meaning), &meaning(stored));
     Some(())
 }
 
@@ -201,7 +233,8 @@ fn bucket_lifecycle(it: &mut Comparison) -> Option<()> {
 }
 
 fn bucket_object(it: &mut Comparison) -> Option<()> {
-    let object = it.parent("buckets", "bucket_id")?["objects"].get(text(&it.take("key")))?;
+    let object = it.parent("buckets", "bucket_id")?["objects"].get(&it.object.id)?;
+    it.if_set("key", &json!(it.object.id));
     let bytes = BASE64_STANDARD.decode(text(&object["bytes"])).unwrap();
     it.if_set("content", &json!(String::from_utf8(bytes).unwrap()));
     Some(())
@@ -255,7 +288,7 @@ fn registry_retention(it: &mut Comparison) -> Option<()> {
 fn immutability_rule(it: &mut Comparison) -> Option<()> {
     let (project, id) = (
         it.parent("projects", "registry_id")?,
-        it.id.parse::<i64>().unwrap(),
+        it.object.id.parse::<i64>().unwrap(),
     );
     let rule = items(&project["immutability"]).find(|rule| rule["id"] == id)?;
     it.if_set("repositories", &rule["repositories"]);
@@ -265,11 +298,14 @@ fn immutability_rule(it: &mut Comparison) -> Option<()> {
 }
 
 fn domain_verification(it: &mut Comparison) -> Option<()> {
-    (it.domain("domain")?["shown"]["verified"] == true).then_some(())
+    (it.domain("domain", &it.object.parent)?["shown"]["verified"] == true).then_some(())
 }
 
 fn dns_record(it: &mut Comparison) -> Option<()> {
-    let (domain, id) = (it.domain("domain")?, it.id.parse::<i64>().unwrap());
+    let (domain, id) = (
+        it.domain("domain", &it.object.parent)?,
+        it.object.id.parse::<i64>().unwrap(),
+    );
     let record = items(&domain["records"]).find(|record| record["id"] == id)?;
     it.if_set("type", &record["record_type"]);
     it.or("name", "", &record["record_name"]);
@@ -282,7 +318,7 @@ fn dns_record(it: &mut Comparison) -> Option<()> {
     let configured = items(&it.take("values")).map(text).map(meaning).collect();
     it.expect(
         "values",
-        &configured,
+        configured,
         &text(&record["record_value"]).lines().map(meaning).collect(),
     );
     Some(())
@@ -300,7 +336,8 @@ fn target(it: &mut Comparison) -> Option<()> {
         .then(|| format!("{}/{}", text(&shown["namespace"]), text(&shown["service"])));
     it.or("loadbalancer", Json::Null, &json!(loadbalancer));
     for name in ["namespace", "service", "port"] {
-        it.if_set(name, &shown[name]);
+        // The API fills these in for the other kinds.
+        it.or(name, shown[name].clone(), &shown[name]);
     }
     Some(())
 }

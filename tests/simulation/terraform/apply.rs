@@ -36,7 +36,11 @@ impl Phase<'_> {
                 biased;
                 visited = running.next() => match visited {
                     Some(succeeded) => done.extend(succeeded),
-                    None => return state.take(),
+                    None => {
+                        let is_stuck = !waiting.is_empty() && !self.run.borrow().has_failed();
+                        assert!(!is_stuck, "the graph has a cycle");
+                        return state.take();
+                    }
                 },
                 () = &mut ctrl_c, if may_be_interrupted => {
                     may_be_interrupted = false;
@@ -56,7 +60,7 @@ impl Phase<'_> {
     ) -> Option<Node<'a>> {
         match node {
             Node::Destroy(address) => self.destroy(address, &changes[address], state).await?,
-            Node::Write(address) if self.deposes(&changes[address]) => {
+            Node::Write(address) if self.deposes(address, &changes[address]) => {
                 self.write_successor(address, &changes[address], state)
                     .await?
             }
@@ -66,8 +70,8 @@ impl Phase<'_> {
         Some(node)
     }
 
-    fn deposes(&self, change: &Change) -> bool {
-        self.terraform.options.create_before_destroy && change.action == Action::Replace
+    fn deposes(&self, address: &str, change: &Change) -> bool {
+        self.terraform.options.creates_first(address) && change.action == Action::Replace
     }
 
     /// Where this run keeps an object that it deposes.
@@ -83,7 +87,7 @@ impl Phase<'_> {
             planned_private: change.plan.planned_private.clone(),
             ..PlanResponse::default()
         };
-        let place = match self.deposes(change) {
+        let place = match self.deposes(address, change) {
             true => self.deposed(address),
             false => address.to_owned(),
         };
@@ -123,13 +127,17 @@ impl Phase<'_> {
                 state.get(address).cloned(),
             )
         };
-        let Some(last) = self
-            .plan_change(address, declaration.ty, instance.as_ref(), &config)
-            .await?
-        else {
+        if change.has_unknown_arguments {
+            self.validate(address, declaration.ty, &config).await?;
+        }
+        let last = self.plan_change(address, instance.as_ref(), &config);
+        let Some(last) = last.await? else {
+            let dependencies = self.terraform.all_dependencies(address);
+            state.borrow_mut().get_mut(address).unwrap().dependencies = dependencies;
             return Some(());
         };
         self.object_to(address, broken_promises(change, &last));
+        // Unlike the plan, the apply gets the configuration without regard to `ignore_changes`.
         self.call_apply(address, declaration.ty, last.plan, config, state)
             .await
     }
@@ -185,7 +193,7 @@ impl Phase<'_> {
                 identity: response.identity,
                 dependencies: match prior {
                     Some(prior) if planned.is_null() => prior.dependencies,
-                    _ => self.all_dependencies(address),
+                    _ => self.terraform.all_dependencies(address),
                 },
             };
             state.borrow_mut().insert(address.to_owned(), instance);
@@ -200,16 +208,28 @@ impl Phase<'_> {
 
 /// Where the plan made during the apply contradicts the one that the user approved.
 fn broken_promises(approved: &Change, last: &Change) -> Vec<String> {
-    let promised = approved
-        .plan
-        .planned_state
-        .entries()
-        .filter(|(_, value)| value.is_wholly_known());
-    let changed = promised.filter(|(name, value)| last.plan.planned_state.get(name) != *value);
+    let promised = approved.plan.planned_state.entries();
+    let changed =
+        promised.filter(|(name, value)| !fulfils(last.plan.planned_state.get(name), value));
     let replacement =
         (last.action == Action::Replace).then(|| "the final plan is a replacement".to_owned());
     changed
         .map(|(name, _)| format!("the final plan changes {name}"))
         .chain(replacement)
         .collect()
+}
+
+/// Whether all that was known of a value still holds.
+fn fulfils(value: &Value, promised: &Value) -> bool {
+    match (promised, value) {
+        (Value::Unknown, _) => true,
+        (Value::Map(entries), Value::Map(_)) => entries
+            .iter()
+            .all(|(key, promised)| fulfils(value.get(key), promised)),
+        // The elements of a set change places as they become known.
+        (Value::List(items), Value::List(known)) if !promised.is_wholly_known() => items
+            .iter()
+            .all(|promised| known.iter().any(|value| fulfils(value, promised))),
+        _ => value == promised,
+    }
 }

@@ -10,14 +10,31 @@ use crate::simulation::catalog::Type;
 /// By address.
 pub type Configuration = BTreeMap<String, Declaration>;
 
-/// A string of `arguments` may end in one reference, written `${address.attribute}`.
+/// Stands for every argument in `ignore_changes`.
+pub const ALL: &str = "all";
+
+/// A string of `arguments` may hold one reference, written `${address.attribute}`.
 #[derive(Clone)]
 pub struct Declaration {
     pub ty: &'static Type,
     pub arguments: Json,
+    pub ignore_changes: Option<&'static str>,
 }
 
 impl Declaration {
+    pub fn new(ty: &'static Type, arguments: Json) -> Self {
+        Self {
+            ty,
+            arguments,
+            ignore_changes: None,
+        }
+    }
+
+    pub fn ignores(&self, argument: &str) -> bool {
+        self.ignore_changes
+            .is_some_and(|ignored| ignored == argument || ignored == ALL)
+    }
+
     pub fn dependencies(&self) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
         substitute(&self.arguments, &mut |address, _| {
@@ -43,8 +60,8 @@ fn substitute(json: &Json, look_up: &mut dyn FnMut(&str, &str) -> Value) -> Valu
             .map(|(key, entry)| (key, substitute(entry, look_up)))
             .collect(),
         _ => match json.as_str().and_then(reference) {
-            Some((prefix, address, attribute)) => match look_up(address, attribute) {
-                Value::String(text) => format!("{prefix}{text}").into(),
+            Some([prefix, address, attribute, suffix]) => match look_up(address, attribute) {
+                Value::String(text) => format!("{prefix}{text}{suffix}").into(),
                 other => other,
             },
             None => Value::from_json(json),
@@ -52,8 +69,9 @@ fn substitute(json: &Json, look_up: &mut dyn FnMut(&str, &str) -> Value) -> Valu
     }
 }
 
-fn reference(text: &str) -> Option<(&str, &str, &str)> {
-    let (prefix, rest) = text.split_once("${")?;
-    let (address, attribute) = rest.strip_suffix('}')?.split_once('.')?;
-    Some((prefix, address, attribute))
+fn reference(text: &str) -> Option<[&str; 4]> {
+    let (prefix, rest) = text.split_once('$')?;
+    let (inside, suffix) = rest.strip_prefix('{')?.split_once('}')?;
+    let (address, attribute) = inside.split_once('.')?;
+    Some([prefix, address, attribute, suffix])
 }

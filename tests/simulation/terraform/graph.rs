@@ -41,13 +41,13 @@ impl Phase<'_> {
         let needs = |node: Node, other: Node| match (node, other) {
             (Node::Destroy(own), Node::Destroy(other)) => used(other, own),
             (Node::Destroy(own), Node::Write(other)) => {
-                options.create_before_destroy && are_related(own, other)
+                options.creates_first(own) && are_related(own, other)
             }
             (Node::Write(own), Node::Destroy(other)) => {
-                !options.create_before_destroy && are_related(own, other)
+                !options.creates_first(other) && are_related(own, other)
             }
             (Node::Write(own) | Node::Ephemeral(own), Node::Write(other)) => {
-                self.all_dependencies(own).contains(other)
+                self.terraform.all_dependencies(own).contains(other)
             }
             (Node::Ephemeral(_), _) | (_, Node::Ephemeral(_)) => false,
         };
@@ -59,14 +59,5 @@ impl Phase<'_> {
                 .collect()
         };
         nodes.iter().map(|node| (*node, before(*node))).collect()
-    }
-
-    pub(super) fn all_dependencies(&self, address: &str) -> BTreeSet<String> {
-        let direct = self.terraform.configuration[address].dependencies();
-        let indirect: Vec<_> = direct
-            .iter()
-            .flat_map(|one| self.all_dependencies(one))
-            .collect();
-        direct.into_iter().chain(indirect).collect()
     }
 }

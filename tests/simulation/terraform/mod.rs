@@ -12,12 +12,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use configuration::{Configuration, Declaration};
+pub use configuration::{ALL, Configuration, Declaration};
+pub use plan::Plan;
 use provider::credentials::Environment;
 use provider::transport::Wire;
 use provider::{Cloider, Surroundings};
 use tfplugin::{
-    ApplyResponse, ConfigureRequest, Diagnostic, Diagnostics, Provider, ReadResponse, Value,
+    ApplyResponse, ConfigureRequest, Diagnostic, Diagnostics, PlanResponse, Provider, ReadResponse,
+    Value,
 };
 use tokio::time::Instant;
 
@@ -49,7 +51,7 @@ pub struct Instance {
     pub ty: &'static Type,
     pub values: Value,
     pub is_tainted: bool,
-    private: Vec<u8>,
+    pub private: Vec<u8>,
     identity: Value,
     /// Direct or not.
     pub dependencies: BTreeSet<String>,
@@ -73,6 +75,8 @@ pub struct Run {
     pub destroyed: BTreeSet<String>,
     /// Each with the address that it is about.
     pub diagnostics: Vec<(String, Diagnostic)>,
+    /// How many of them came with the plan, if that had no error.
+    said_by_plan: Option<usize>,
     /// Answers that Terraform would report as bugs in the provider.
     pub breaches: Vec<String>,
     pub interrupted_at: Option<Instant>,
@@ -85,6 +89,15 @@ impl Run {
 
     pub fn has_failed(&self) -> bool {
         self.errors().next().is_some()
+    }
+
+    pub fn was_refused(&self) -> bool {
+        self.said_by_plan.is_none()
+    }
+
+    /// What the user could read before approving.
+    pub fn plan_warnings(&self) -> &[(String, Diagnostic)] {
+        &self.diagnostics[..self.said_by_plan.unwrap_or_default()]
     }
 }
 
@@ -105,12 +118,14 @@ impl fmt::Display for Run {
 #[derive(Clone, Copy)]
 pub struct Tampering {
     pub read: fn(&mut ReadResponse),
+    pub plan: fn(&mut PlanResponse),
     pub create: fn(&mut ApplyResponse),
 }
 
 impl Tampering {
     pub const NONE: Self = Self {
         read: |_| {},
+        plan: |_| {},
         create: |_| {},
     };
 }
@@ -122,8 +137,16 @@ pub struct Options {
     pub replace: BTreeSet<String>,
     /// For every resource, since Terraform spreads it to all dependencies.
     pub create_before_destroy: bool,
+    /// These lack it all the same, which Terraform allows if nothing depends on them.
+    pub destroy_first: BTreeSet<String>,
     /// These resources have an ephemeral twin, with the same arguments.
     pub ephemeral_twins: BTreeSet<String>,
+}
+
+impl Options {
+    pub fn creates_first(&self, address: &str) -> bool {
+        self.create_before_destroy && !self.destroy_first.contains(address)
+    }
 }
 
 pub struct Terraform {
@@ -139,28 +162,57 @@ pub struct Terraform {
 impl Terraform {
     /// Refreshes, plans and applies. Ctrl-C comes `interrupt` after the plan.
     pub async fn apply(&mut self, interrupt: Option<Duration>) -> Run {
+        let (plan, run) = self.plan().await;
+        self.apply_saved(plan.as_ref(), run, interrupt).await
+    }
+
+    /// As `terraform plan -out`, which leaves the state as it is.
+    pub async fn plan(&self) -> (Option<Plan>, Run) {
         let run = RefCell::default();
-        if let Some((state, changes)) = self.plan(&run).await {
-            self.state = state;
+        let plan = match self.begin_phase(&run).await {
+            Some(phase) => phase.plan().await,
+            None => None,
+        };
+        let mut run: Run = run.into_inner();
+        if let Some(Plan { changes, .. }) = &plan {
+            let actions = changes.iter();
+            run.actions = actions
+                .map(|(address, change)| (address.clone(), change.action))
+                .collect();
+            run.said_by_plan = Some(run.diagnostics.len());
+        }
+        (plan, run)
+    }
+
+    /// Goes on with the run that [`Terraform::plan`] began.
+    pub async fn apply_saved(
+        &mut self,
+        plan: Option<&Plan>,
+        run: Run,
+        interrupt: Option<Duration>,
+    ) -> Run {
+        let run = RefCell::new(run);
+        if let Some(Plan { refreshed, changes }) = plan {
+            let mut state = refreshed.clone();
             if !changes.is_empty()
                 && let Some(phase) = self.begin_phase(&run).await
             {
-                self.state = phase.apply(self.state.clone(), &changes, interrupt).await;
+                state = phase.apply(state, changes, interrupt).await;
             }
+            self.state = state;
         }
         self.options = Options::default();
         run.into_inner()
     }
 
-    async fn plan(&self, run: &RefCell<Run>) -> Option<(State, plan::Changes)> {
-        let phase = self.begin_phase(run).await?;
-        let state = phase.refresh(&self.state).await?;
-        let changes = phase.plan(&state).await?;
-        let actions = changes
+    /// Those that the configuration has it depend on, directly or not.
+    pub fn all_dependencies(&self, address: &str) -> BTreeSet<String> {
+        let direct = self.configuration[address].dependencies();
+        let indirect: Vec<_> = direct
             .iter()
-            .map(|(address, change)| (address.clone(), change.action));
-        run.borrow_mut().actions = actions.collect();
-        Some((state, changes))
+            .flat_map(|one| self.all_dependencies(one))
+            .collect();
+        direct.into_iter().chain(indirect).collect()
     }
 
     /// A configured provider, for the calls that an apply does not make.

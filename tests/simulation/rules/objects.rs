@@ -1,53 +1,13 @@
-//! What must hold after every run.
+//! Each object has one owner, and none is lost, duplicated or taken from someone else.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
-use cloider_sandbox::Sandbox;
-use tokio::time::Instant;
-
-use super::catalog::Type;
-use super::inventory::{Inventory, Object};
-use super::network::Write;
-use super::stored;
-use super::terraform::{Action, Configuration, Run, State, Terraform, without_remark};
-
-const STOP_LIMIT: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rule {
-    /// What the provider created is in state, or an error says what to look for.
-    NothingLost,
-    /// No create made two objects, and no two resources share one.
-    NothingDuplicated,
-    /// Nothing of someone else's was adopted, changed or deleted.
-    NothingForeignTouched,
-    /// Nothing that still exists left the state.
-    NothingForgotten,
-    /// What was created is there at the end, and no destroy took what another resource keeps.
-    NothingKeptDeleted,
-    /// After an apply without errors, the sandbox stores what the configuration says.
-    StoredAsConfigured,
-    /// Without faults, repeated applies reach an empty plan.
-    Converges,
-    StopsPromptly,
-    /// Terraform would accept every plan and result.
-    KeepsToProtocol,
-}
-
-#[derive(Debug)]
-pub struct Violation {
-    pub rule: Rule,
-    pub detail: String,
-}
-
-pub type Verdict<T = ()> = Result<T, Violation>;
-
-impl Rule {
-    pub fn broken<T>(self, detail: String) -> Verdict<T> {
-        Err(Violation { rule: self, detail })
-    }
-}
+use super::{Rule, Verdict, deletes_what_another_keeps};
+use crate::simulation::catalog::Type;
+use crate::simulation::inventory::{Object, holders};
+use crate::simulation::network::Write;
+use crate::simulation::stored::Inventory;
+use crate::simulation::terraform::{Action, Configuration, Run, State, without_remark};
 
 /// One run, and the world around it.
 pub struct Evidence<'a> {
@@ -56,10 +16,11 @@ pub struct Evidence<'a> {
     pub before: &'a State,
     pub after: &'a State,
     pub writes: &'a [Write],
-    pub existing: &'a Inventory,
+    pub existing: &'a Inventory<'a>,
     pub foreign: &'a BTreeSet<Object>,
-    /// From before the run, if anything was foreign then.
-    pub existed: &'a Inventory,
+    pub existed: &'a Inventory<'a>,
+    /// As [`Traffic::damaged`](crate::simulation::network::Traffic::damaged).
+    pub damaged: &'a [String],
     /// What earlier runs left outside the state, with good reason.
     pub excused: &'a BTreeSet<Object>,
 }
@@ -140,7 +101,8 @@ impl Evidence<'_> {
             let is_rival = |other: &str| {
                 other != address && !(self.is_leaving(other) && new.ty.resource().id_from.is_some())
             };
-            let mut holders = holders(self.after, Object::of(new));
+            let object = Object::of(new);
+            let mut holders = holders(self.after, &object);
             if let Some(other) = holders.find(|other| is_rival(other)) {
                 return Rule::NothingDuplicated
                     .broken(format!("{address} and {other} hold one object"));
@@ -157,16 +119,17 @@ impl Evidence<'_> {
     }
 
     fn nothing_kept_deleted(&self) -> Verdict {
-        let is_announced = announces_a_loss(self.run);
+        let is_announced = deletes_what_another_keeps(self.run);
         for (address, instance) in self.after {
             let object = Object::of(instance);
             if instance.is_tainted
                 || self.is_leaving(address)
                 || self.existing.contains_key(&object)
+                || self.damaged.contains(&object.id)
             {
                 continue;
             }
-            let mut holders = holders(self.before, object.clone());
+            let mut holders = holders(self.before, &object);
             // A destroy that only forgets cannot be the cause.
             let was_deleted = !instance.ty.resource().delete.is_empty()
                 && holders.any(|other| self.run.destroyed.contains(other));
@@ -191,7 +154,7 @@ impl Evidence<'_> {
             };
             write.caller.is_creating && write.caller.ty.name == ty.name && wrote_it
         };
-        let former = holders(self.before, object.clone()).next();
+        let former = holders(self.before, object).next();
         match (self.writes.iter().find(made_it), former) {
             (Some(write), _) if self.is_reported(&write.caller.address, object) => Ok(()),
             (None, Some(address))
@@ -230,73 +193,5 @@ impl Evidence<'_> {
                 || said.summary.contains(&object.id)
                 || says("look in the dashboard") && adopt.by.iter().all(|name| says(&clue(name)))
         })
-    }
-}
-
-fn announces_a_loss(run: &Run) -> bool {
-    let mut said = run.diagnostics.iter().map(|(_, said)| &said.summary);
-    said.any(|summary| summary.ends_with("which another resource keeps"))
-}
-
-fn holders(state: &State, object: Object) -> impl Iterator<Item = &String> {
-    let holding = state
-        .iter()
-        .filter(move |(_, one)| Object::of(one) == object);
-    holding.map(|(address, _)| address)
-}
-
-/// Call as soon as the run has ended, since later is too late for what depends on it.
-pub fn stored_as_configured(
-    run: &Run,
-    terraform: &Terraform,
-    sandbox: &Sandbox,
-    lists_were_current: bool,
-) -> Verdict {
-    if run.has_failed() || run.interrupted_at.is_some() || announces_a_loss(run) {
-        return Ok(());
-    }
-    let (account, state) = (sandbox.stored(), &terraform.state);
-    for (address, declaration) in &terraform.configuration {
-        let was_missed = !lists_were_current || is_going_unplanned(run, state, address);
-        if was_missed && !run.created.contains(address) {
-            continue;
-        }
-        let arguments = declaration.evaluate(|other| &state[other].values).to_json();
-        let id = Object::of(&state[address]).id;
-        let differences = stored::differences(&account, declaration.ty.name, &id, arguments);
-        if !differences.is_empty() {
-            return Rule::StoredAsConfigured
-                .broken(format!("{address}: {}", differences.join("; ")));
-        }
-    }
-    Ok(())
-}
-
-/// Whether the object is lost in a way that only the next plan can mend.
-fn is_going_unplanned(run: &Run, state: &State, address: &String) -> bool {
-    let needed = &state[address].dependencies;
-    // Terraform plans nothing for the parts of a domain that it replaces under the same name.
-    let loses_its_domain = needed.iter().any(|other| {
-        state
-            .get(other)
-            .is_some_and(|other| other.ty.name == "domain")
-            && run.actions.get(other) == Some(&Action::Replace)
-    });
-    let is_warned_of = run.diagnostics.iter().any(|(about, said)| {
-        (about == address || needed.contains(about)) && said.summary.ends_with("is Terminating")
-    });
-    loses_its_domain || is_warned_of
-}
-
-/// Call as soon as the run has ended.
-pub fn stops_promptly(run: &Run, last_write_ended: Option<Instant>) -> Verdict {
-    match run
-        .interrupted_at
-        .map(|at| at.max(last_write_ended.unwrap_or(at)).elapsed())
-    {
-        Some(taken) if taken > STOP_LIMIT => {
-            Rule::StopsPromptly.broken(format!("it went on for {taken:?} after Ctrl-C"))
-        }
-        _ => Ok(()),
     }
 }
