@@ -1633,7 +1633,7 @@ pub static LIST_GIT_REPOSITORIES: Operation<(), types::GitRepositories> = Operat
             .await
     }),
 };
-/// Gives what names the token's account, which is empty if nothing does.
+/// Gives what names the token's account, or empty text.
 pub async fn check_token(client: &Client) -> Result<String, ApiError> {
     let answer = (WHOAMI.call)(client, &Parameters::default(), &()).await?;
     Ok(text_of(&or_default(&answer.account).email))
