@@ -36,6 +36,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and hyphens, with no hyphen at either end",
                     reserved: "not be `filemeta`, start with `xn--`, `sthree-` or `amzn-s3-demo-`, or end with `-s3alias`, `--ol-s3`, `--x-s3` or `--table-s3`",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -111,6 +112,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "be a file name without a slash",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -139,6 +141,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "not start with a slash, or have `.` or `..` as a part",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -182,6 +185,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             element_rules: Some(Rules {
                                 one_of: &[],
@@ -197,6 +201,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "be `*`, or a scheme and a host in lower case with no path or final slash, such as `https://app.example.com`",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -222,6 +227,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             element_rules: Some(Rules {
                                 one_of: &["GET", "HEAD", "PUT", "POST", "DELETE"],
@@ -237,6 +243,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -264,6 +271,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "be `*` or a header name, which has no spaces and may end in `*`",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -291,6 +299,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "be `*` or a header name, which has no spaces",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -314,6 +323,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "not be `CloiderDashboard`",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -340,6 +350,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -363,6 +374,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

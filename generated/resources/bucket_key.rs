@@ -74,6 +74,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

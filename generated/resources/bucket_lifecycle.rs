@@ -49,6 +49,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "have only letters, digits, dots, underscores and hyphens",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -74,6 +75,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "not start with a slash, or have a control character",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -100,6 +102,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -126,6 +129,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -152,6 +156,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -176,6 +181,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -34,6 +34,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have no slash at either end, and no two in a row",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -34,6 +34,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -79,6 +80,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -36,6 +36,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
                     reserved: "not be `mysql`, `information_schema`, `performance_schema`, `sys`, `postgres`, `template0`, `template1`, `admin`, `local` or `config`",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -62,6 +63,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -96,6 +98,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -127,6 +130,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and underscores, start with a letter and not end with an underscore",
                     reserved: "not be `root`, `mysql`, `postgres` or `admin`",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -168,6 +172,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -44,6 +44,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -81,6 +82,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and single hyphens, with no hyphen at either end",
                     reserved: "have a letter, and neither be `library` nor start with `cloider`",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

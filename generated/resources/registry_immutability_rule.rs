@@ -37,6 +37,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         element_rules: Some(Rules {
                             one_of: &[],
@@ -52,6 +53,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         ..Attribute::PLAIN
                     },
@@ -78,6 +80,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         ..Attribute::PLAIN
                     },
@@ -112,6 +115,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         element_rules: Some(Rules {
                             one_of: &[],
@@ -127,6 +131,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         ..Attribute::PLAIN
                     },
@@ -153,6 +158,7 @@ pub static RESOURCE: Resource = Resource {
                                 pattern: "",
                                 reserved: "",
                             },
+                            ..Rules::NONE
                         }),
                         ..Attribute::PLAIN
                     },

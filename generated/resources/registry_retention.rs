@@ -44,6 +44,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         element_rules: Some(Rules {
                                             one_of: &[],
@@ -59,6 +60,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -85,6 +87,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -119,6 +122,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         element_rules: Some(Rules {
                                             one_of: &[],
@@ -134,6 +138,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -160,6 +165,7 @@ pub static RESOURCE: Resource = Resource {
                                                 pattern: "",
                                                 reserved: "",
                                             },
+                                            ..Rules::NONE
                                         }),
                                         ..Attribute::PLAIN
                                     },
@@ -203,6 +209,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -241,6 +248,7 @@ pub static RESOURCE: Resource = Resource {
                                     pattern: "",
                                     reserved: "",
                                 },
+                                ..Rules::NONE
                             }),
                             ..Attribute::PLAIN
                         },
@@ -273,6 +281,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -298,6 +307,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -333,6 +343,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -367,6 +378,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -393,6 +405,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -71,6 +71,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -106,6 +107,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

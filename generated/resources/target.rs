@@ -71,6 +71,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -102,6 +103,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "start with a slash, and have only letters, digits, slashes, underscores, dots and hyphens",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -128,6 +130,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -152,6 +155,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "be a namespace and a Service with one slash between them, such as `ingress/gateway`",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -202,6 +206,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -1,6 +1,7 @@
 //! The document's constraints. Unknown values pass until they are known.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
 use std::sync::{Arc, Mutex};
 
 use regex_lite::Regex;
@@ -9,6 +10,7 @@ use tfplugin::{Diagnostic, Path, Value};
 use crate::lock;
 use crate::spec::{Attribute, Rules, Type};
 use crate::values::inputs::unless_existing;
+use crate::values::{is_empty, json, text};
 
 const INVALID: &str = "Invalid Attribute Value";
 const LENGTH: &str = "Invalid Attribute Value Length";
@@ -65,7 +67,19 @@ fn breaches(attribute: &Attribute, value: &Value, path: &Path) -> Vec<Breach> {
         })
     };
     let mut all = Vec::from_iter(judge(&attribute.rules, value, "", "It"));
-    let elements = value.items().iter();
+    if let (true, Err(cause)) = (attribute.json, json::parse(value)) {
+        let detail =
+            format!("`{path}` must be JSON, and is not: {cause}. Write it with `jsonencode`.");
+        all.push(Breach {
+            error: Diagnostic::error(INVALID, detail).at(path.clone()),
+            may_exist: false,
+            is_empty: false,
+        });
+    }
+    let elements = value
+        .items()
+        .iter()
+        .chain(value.entries().map(|(_, one)| one));
     all.extend(elements.filter_map(|one| judge(&attribute.element_rules, one, "Each of ", "One")));
     for (field, object, path) in nested(attribute, value, path) {
         all.extend(breaches(field, object.get(field.name), &path));
@@ -73,8 +87,27 @@ fn breaches(attribute: &Attribute, value: &Value, path: &Path) -> Vec<Breach> {
     all
 }
 
+/// A warning for each deprecated argument that is set.
+pub fn deprecations(attribute: &Attribute, value: &Value, path: &Path) -> Vec<Diagnostic> {
+    let is_set = if attribute.block {
+        !is_empty(value)
+    } else {
+        !value.is_null()
+    };
+    if attribute.deprecated && is_set && !value.is_unknown() {
+        let detail =
+            format!("The API has deprecated `{path}`, and may drop it. Remove it when you can.");
+        return vec![Diagnostic::warning("Attribute Deprecated", detail).at(path.clone())];
+    }
+    let inner = nested(attribute, value, path).into_iter();
+    inner
+        .flat_map(|(field, object, path)| deprecations(field, object.get(field.name), &path))
+        .collect()
+}
+
 fn found(value: &Value) -> String {
     match value {
+        Value::Map(entries) => format!("has {}", entries.len()),
         Value::List(items) => format!("has {}", items.len()),
         Value::String(text) if text.len() > QUOTED => {
             format!("has {} characters", text.chars().count())
@@ -114,10 +147,21 @@ pub fn nested<'a>(
 /// Choices, ranges and sizes, which hold for every value that the API can show. Gives a summary
 /// and what the value must do.
 fn always(rules: &Rules, value: &Value) -> Option<(&'static str, &'static str)> {
+    let spelt = match value {
+        Value::Bool(flag) => Some(flag.to_string()),
+        Value::String(_) | Value::Int(_) | Value::Decimal(_) => Some(text(value)),
+        _ => None,
+    };
+    if spelt.is_some_and(|word| !rules.one_of.is_empty() && !rules.one_of.contains(&&*word)) {
+        return Some((MATCH, rules.words.one_of));
+    }
     let is_broken = match value {
-        Value::String(text) if !rules.one_of.is_empty() && !rules.one_of.contains(&&**text) => {
-            return Some((MATCH, rules.words.one_of));
+        Value::Int(_) | Value::Decimal(_)
+            if misses_range_or_step(rules, text(value).parse().ok()?) =>
+        {
+            true
         }
+        Value::Decimal(_) if rules.range.is_some() => false,
         Value::String(text) if text.is_empty() && is_outside(rules, 0) => {
             return Some((INVALID, "not be empty"));
         }
@@ -126,10 +170,27 @@ fn always(rules: &Rules, value: &Value) -> Option<(&'static str, &'static str)> 
         }
         Value::Decimal(_) => true,
         Value::Int(number) => is_outside(rules, *number),
-        Value::List(items) => is_outside(rules, items.len().try_into().ok()?),
+        Value::List(items) => {
+            is_outside(rules, items.len().try_into().ok()?) || rules.unique && has_twins(items)
+        }
+        Value::Map(entries) => is_outside(rules, entries.len().try_into().ok()?),
         _ => false,
     };
     is_broken.then_some((INVALID, rules.words.bounds))
+}
+
+fn misses_range_or_step(rules: &Rules, number: f64) -> bool {
+    // Decimal fractions are not exact in binary, so 0.3 / 0.1 is only nearly 3.
+    let is_whole = |steps: f64| (steps - steps.round()).abs() <= steps.abs() * 4.0 * f64::EPSILON;
+    rules.range.is_some_and(|range| !range.contains(&number))
+        || rules
+            .multiple_of
+            .is_some_and(|step| !is_whole(number / step))
+}
+
+fn has_twins(items: &[Value]) -> bool {
+    let mut seen = BTreeSet::new();
+    (items.iter().filter(|one| one.is_wholly_known())).any(|one| !seen.insert(one))
 }
 
 /// Patterns and lengths.

@@ -61,6 +61,11 @@ fn arguments(resource: &'static Resource, config: &Value, has_state: bool) -> Di
     {
         let configured = config.get(attribute.name);
         found.extend(rules::of_any_value(attribute, configured, has_state));
+        found.extend(rules::deprecations(
+            attribute,
+            configured,
+            &Path::attribute(attribute.name),
+        ));
         if is_sound {
             found.extend(out_of_place(
                 attribute,

@@ -104,6 +104,7 @@ fn attribute(own: &Attribute, mode: Mode) -> tfplugin::Attribute {
         computed: matches!(mode, Mode::Computed | Mode::OptionalComputed),
         sensitive: own.sensitive,
         write_only: own.write_only,
+        deprecated: own.deprecated,
     }
 }
 

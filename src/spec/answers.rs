@@ -93,6 +93,14 @@ impl Object {
         }
     }
 
+    /// Gives waits the first of these words for any of them. State keeps the API's own.
+    pub fn ready_if_any_of(mut self, words: &[&str]) -> Self {
+        if words.contains(&self.status.as_str()) {
+            words[0].clone_into(&mut self.status);
+        }
+        self
+    }
+
     /// The answer of a status endpoint.
     pub fn with_status(status: &str) -> Self {
         let status = status.trim().to_owned();

@@ -1,5 +1,7 @@
 //! The description of one attribute.
 
+use std::ops::Bound;
+
 use tfplugin::Value;
 
 use super::{
@@ -24,6 +26,11 @@ pub struct Attribute {
     pub block: bool,
     pub sensitive: bool,
     pub write_only: bool,
+    /// Text that holds the field's JSON.
+    pub json: bool,
+    pub deprecated: bool,
+    /// Requests take it and no answer shows it.
+    pub never_shown: bool,
     pub unordered: bool,
     /// The read for one key of a map, and its parameter for the key.
     pub reveal: Option<(Reads<Value>, &'static str)>,
@@ -55,6 +62,9 @@ impl Attribute {
         block: false,
         sensitive: false,
         write_only: false,
+        json: false,
+        deprecated: false,
+        never_shown: false,
         unordered: false,
         reveal: None,
         default: None,
@@ -152,17 +162,43 @@ pub enum Replace {
     When(Fetcher),
 }
 
-/// The bounds apply to a number's value, a string's length or a list's size.
+/// `min` and `max` apply to an integer's value, a string's length or a collection's size.
 pub struct Rules {
     pub one_of: &'static [&'static str],
     pub pattern: Option<&'static str>,
     pub reserved: Option<&'static str>,
     pub min: Option<i64>,
     pub max: Option<i64>,
+    /// Set for a number that may have a fraction.
+    pub range: Option<(Bound<f64>, Bound<f64>)>,
+    pub multiple_of: Option<f64>,
+    /// No two elements are the same.
+    pub unique: bool,
     /// No existing object can break the pattern or the length.
     pub strict: bool,
     pub advice: Option<&'static str>,
     pub words: Words,
+}
+
+impl Rules {
+    pub const NONE: Self = Self {
+        one_of: &[],
+        pattern: None,
+        reserved: None,
+        min: None,
+        max: None,
+        range: None,
+        multiple_of: None,
+        unique: false,
+        strict: false,
+        advice: None,
+        words: Words {
+            one_of: "",
+            bounds: "",
+            pattern: "",
+            reserved: "",
+        },
+    };
 }
 
 /// The rules as messages and pages put them. Each completes "It must".

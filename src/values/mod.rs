@@ -5,6 +5,7 @@ mod compare;
 pub mod condition;
 pub mod duration;
 pub mod inputs;
+pub mod json;
 pub mod references;
 pub mod request;
 pub mod response;

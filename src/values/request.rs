@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use tfplugin::Value;
 
-use super::{condition, text, walk};
+use super::{condition, json, text, walk};
 use crate::spec::{Context, Halt, Outcome};
 
 /// The value for one field, unless nothing sets it.
@@ -75,6 +75,11 @@ impl Field<Value> {
     /// Converts to another plain value, which may be null.
     pub fn respell(self, convert: impl FnOnce(&Value) -> Outcome) -> Self {
         self.and_then(|value| convert(value).map(unless_null))
+    }
+
+    pub fn parse_json(self) -> Self {
+        let name = self.name;
+        self.respell(|text| json::parse(text).map_err(|_| Halt::Unsendable(name)))
     }
 
     pub fn part(self, path: &str) -> Self {

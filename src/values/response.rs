@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use super::{condition, is_empty, is_zero, respell, text};
+use super::{condition, is_empty, is_zero, json, respell, text};
 use crate::spec::{Attribute, Context, ID, Mode, Object, Origin, Preset, Resource, STATUS, Type};
 
 /// Go's zero time, which stands for none.
@@ -108,6 +108,10 @@ pub fn normalised(attribute: &Attribute, shown: &Value) -> Value {
     let raw = shown.get(attribute.name);
     if attribute.converted || attribute.nullable {
         return raw.clone();
+    }
+    if attribute.json {
+        let is_unset = attribute.mode == Mode::Optional && is_zero(raw);
+        return json::write(if is_unset { &Value::Null } else { raw });
     }
     null_if_unset(attribute, typed(&attribute.ty, raw))
 }

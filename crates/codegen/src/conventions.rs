@@ -34,7 +34,7 @@ pub struct Conventions {
     pub token_check: Option<String>,
 }
 
-/// The value of `status` in the conventions. A resource with an id waits by these words if the document lists two of the first three for its `status`, or lists no values and the resource has `timeouts`.
+/// The value of `status` in the conventions. A resource with an id waits by these words if the document lists two of the first three for its `status`, or lists no values and the resource has `timeouts`. In an object without that field, another with two of the words becomes the attribute `status`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StatusWords {
@@ -158,7 +158,8 @@ fn check_names(conventions: &Conventions, api: &Api, root: &Location) {
         root.at("id")
             .unknown::<(), _>("response field", &conventions.id, names());
     }
-    let statuses = fields.iter().filter(|(name, _)| *name == STATUS);
+    let has_ready = |shape: &Shape| shape.rules.one_of.contains(&conventions.status.ready);
+    let statuses = (fields.iter()).filter(|(name, shape)| *name == STATUS || has_ready(shape));
     let documented = statuses.flat_map(|(_, shape)| shape.rules.one_of.clone());
     let documented: Vec<_> = documented.collect();
     for (key, word) in conventions.status.words() {

@@ -74,7 +74,7 @@ fn generate_around(
     };
 
     conventions::read(sources, Some(&api), &of_conventions);
-    let mut provider = infer::provider(&infer::Project {
+    let provider = infer::provider(&infer::Project {
         api: &api,
         conventions: &conventions,
         functions: &functions,
@@ -86,7 +86,6 @@ fn generate_around(
     of_conventions.check()?;
     mistakes.check()?;
     let token_check = conventions.token_check.as_deref().map(token_check::parts);
-    token_check::note_user(token_check, &mut provider);
 
     let needs = hand_written::needs(sources, &functions);
     let used = provider

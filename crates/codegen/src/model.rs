@@ -140,6 +140,11 @@ pub struct Attribute {
     pub mode: Mode,
     pub sensitive: bool,
     pub write_only: bool,
+    /// Text that holds the field's JSON.
+    pub is_json: bool,
+    pub is_deprecated: bool,
+    /// Requests take it and no answer shows it.
+    pub is_never_shown: bool,
     pub origin: Origin,
     pub fields: Vec<String>,
     /// A number or a boolean whose null differs from its zero.

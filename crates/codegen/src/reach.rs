@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 
 use crate::api::{Api, Operation};
 use crate::mistakes::{Mistakes, Report};
-use crate::overrides::{Attributes, Loaded, Override};
+use crate::overrides::{Attribute, Attributes, Loaded, Override};
 use crate::shape::{Form, Shape};
 
 pub fn check(api: &Api, overrides: &[Loaded]) -> Result<(), Report> {
@@ -24,23 +24,23 @@ pub fn check(api: &Api, overrides: &[Loaded]) -> Result<(), Report> {
         let loaded = overrides.iter().find(|one| one.location.path() == file);
         let keys = loaded.and_then(|one| one.keys.as_ref());
         let unsent = keys.map(|keys| unsent(keys, id)).unwrap_or_default();
-        let ignored = keys.map_or(&[][..], |keys| &keys.ignore);
+        let users = overrides
+            .iter()
+            .filter(|one| reached.contains(&(one.location.path().into(), id.clone())));
+        let users: Vec<_> = users.filter_map(|one| one.keys.as_ref()).collect();
+        let ignored = &unread(keys, id, &users);
         let attributes = keys.map_or(&no_attributes, |keys| &keys.attributes);
-        let walk = |shape, left_out, is_request| {
+        let walk = |shape, left_out| {
             let reach = Reach {
                 report: &report,
-                is_request,
                 left_out,
                 attributes,
                 field: None,
             };
             reach.walk(shape);
         };
-        walk(&operation.answer, ignored, false);
-        operation
-            .body
-            .iter()
-            .for_each(|body| walk(body, &unsent, true));
+        walk(&operation.answer, ignored);
+        operation.body.iter().for_each(|body| walk(body, &unsent));
         let parameters = operation.parameters.iter();
         for parameter in parameters.filter(|one| !unsent.contains(&one.name)) {
             for problem in &parameter.shape.problems {
@@ -53,6 +53,51 @@ pub fn check(api: &Api, overrides: &[Loaded]) -> Result<(), Report> {
         report(&problem, "");
     }
     mistakes.check()
+}
+
+/// The fields of an answer that an override ignores. One that only borrows from the answer also
+/// does without those that its other `users` have set aside, unless it names them.
+fn unread(keys: Option<&Override>, id: &str, users: &[&Override]) -> Vec<String> {
+    let mut fields = keys.map(|keys| keys.ignore.clone()).unwrap_or_default();
+    if keys.is_some_and(|keys| takes_every_field(keys, id, users)) {
+        return fields;
+    }
+    let is_named =
+        |field: &String| keys.is_some_and(|keys| entry(&keys.attributes, field).is_some());
+    for other in users {
+        let as_json = other.attributes.iter().filter_map(|(name, keys)| {
+            let keys = Some(keys.expanded()).filter(Attribute::is_json)?;
+            Some(
+                keys.field
+                    .map_or_else(|| vec![name.clone()], |one| one.as_slice().to_vec()),
+            )
+        });
+        let set_aside = other.ignore.iter().cloned().chain(as_json.flatten());
+        fields.extend(set_aside.filter(|field| !is_named(field)));
+    }
+    fields
+}
+
+fn takes_every_field(keys: &Override, id: &str, users: &[&Override]) -> bool {
+    let read = &keys.read;
+    let mut own = [&read.list, &read.get, &read.once].into_iter().flatten();
+    let is_parent = |other: &&Override| {
+        keys.parent.as_ref().map(|one| &one.resource) == other.resource.as_ref()
+    };
+    let is_setting = keys.parent.is_some() && users.iter().any(is_parent);
+    !is_setting && own.any(|reference| reference.split('.').next() == Some(id))
+}
+
+/// The entry of `attributes` that is for a field.
+fn entry(attributes: &Attributes, field: &str) -> Option<Attribute> {
+    attributes.iter().find_map(|(name, keys)| {
+        let keys = keys.expanded();
+        let claims = match &keys.field {
+            Some(fields) => fields.as_slice() == [field],
+            None => name == field || *name == field.to_snake_case(),
+        };
+        claims.then_some(keys)
+    })
 }
 
 /// The fields and parameters that `send` leaves out of an operation's requests.
@@ -104,7 +149,6 @@ fn other_servers(operations: &[&Operation]) -> Vec<Problem> {
 #[derive(Clone, Copy)]
 struct Reach<'a> {
     report: &'a dyn Fn(&Problem, &str),
-    is_request: bool,
     /// Fields of the object, which may be inside an envelope.
     left_out: &'a [String],
     attributes: &'a Attributes,
@@ -114,26 +158,19 @@ struct Reach<'a> {
 
 impl Reach<'_> {
     fn walk(self, shape: &Shape) {
-        let unusable = shape.rules.unusable.iter().filter(|_| self.is_request);
-        for problem in shape.problems.iter().chain(unusable) {
+        for problem in &shape.problems {
             (self.report)(problem, &self.remedy());
         }
         if let Form::List(element) | Form::Map(element) = &shape.form {
             self.walk(element);
         }
-        let is_the_object = shape.fields().any(|(name, _)| self.left_out.contains(name));
-        for (name, field) in shape
-            .fields()
-            .filter(|(name, _)| !self.left_out.contains(name))
-        {
-            let entry = self.attributes.iter().find_map(|(own, keys)| {
-                let keys = keys.expanded();
-                let claims = match &keys.field {
-                    Some(fields) => fields.as_slice() == [name.clone()],
-                    None => own == name || *own == name.to_snake_case(),
-                };
-                claims.then_some(keys)
-            });
+        let is_the_object = shape.fields().any(|(name, _)| self.leaves_out(name));
+        for (name, field) in shape.fields().filter(|(name, _)| !self.leaves_out(name)) {
+            let entry = entry(self.attributes, name);
+            if entry.as_ref().is_some_and(|keys| keys.is_json()) {
+                field.is_opaque.set(true);
+                continue;
+            }
             let inner = Reach {
                 left_out: if is_the_object || entry.is_some() {
                     &[]
@@ -148,6 +185,10 @@ impl Reach<'_> {
             };
             inner.walk(field);
         }
+    }
+
+    fn leaves_out(&self, field: &str) -> bool {
+        (self.left_out.iter()).any(|name| name == field || *name == field.to_snake_case())
     }
 
     fn remedy(&self) -> String {

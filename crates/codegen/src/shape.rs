@@ -6,6 +6,7 @@ use document::{Node, Problem, RECURSIVE, nearest};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
+use crate::conventions::STATUS;
 use crate::keywords::{Keys, is_near_miss};
 use crate::rules::Rules;
 use crate::yaml::Location;
@@ -105,6 +106,26 @@ impl Shape {
         self.fields()
             .find(|(key, _)| *key == name)
             .map(|(_, shape)| shape)
+    }
+
+    pub fn has_secret_fields(&self) -> bool {
+        match &self.form {
+            Form::List(element) | Form::Map(element) => element.has_secret_fields(),
+            _ => (self.fields()).any(|(_, field)| field.sensitive || field.has_secret_fields()),
+        }
+    }
+
+    /// The field `status`, or else the one whose documented values `fit`.
+    pub fn status_field(&self, fit: impl Fn(&[String]) -> bool) -> &str {
+        let mut others = self.element().fields();
+        let found = others.find(|(_, field)| fit(&field.rules.one_of));
+        let found = found.filter(|_| self.element().field(STATUS).is_none());
+        found.map_or(STATUS, |(name, _)| name)
+    }
+
+    /// As [`status_field`](Self::status_field), for one that can have any of these values.
+    pub fn status_field_with(&self, words: &[String]) -> &str {
+        self.status_field(|values| words.iter().any(|word| values.contains(word)))
     }
 
     /// The shape of a list's elements, or else this one.

@@ -1,7 +1,6 @@
 //! The request that checks the token when the provider is configured.
 
 use crate::api::Api;
-use crate::model::Provider;
 use crate::shape::Form;
 use crate::yaml::Location;
 
@@ -34,13 +33,4 @@ pub fn check(reference: &str, api: &Api, location: &Location) {
 /// The operation's id, and the path to the account in its answer, which may be empty.
 pub fn parts(reference: &str) -> (&str, &str) {
     reference.split_once('.').unwrap_or((reference, ""))
-}
-
-pub fn note_user(token_check: Option<(&str, &str)>, provider: &mut Provider) {
-    for used in &mut provider.operations {
-        used.users.retain(|user| user != "provider");
-        if token_check.is_some_and(|(id, _)| id == used.operation.id) {
-            used.users.insert(0, "provider".to_owned());
-        }
-    }
 }

@@ -65,6 +65,7 @@ pub struct Attribute {
     pub sensitive: bool,
     /// Present in configuration, and null in every plan and state.
     pub write_only: bool,
+    pub deprecated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -97,6 +97,7 @@ impl From<crate::Attribute> for Attribute {
             computed: attribute.computed,
             sensitive: attribute.sensitive,
             write_only: attribute.write_only,
+            deprecated: attribute.deprecated,
         }
     }
 }

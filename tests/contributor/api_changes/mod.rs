@@ -3,6 +3,7 @@
 //! `tests/fixtures/api-changes/` is laid over a copy of the tree, which is compiled once. Each
 //! scenario then has a [`Server`] of its own, and judges by what that holds and was sent.
 
+mod keywords;
 mod moving_fields;
 mod server;
 
@@ -28,8 +29,11 @@ macro_rules! scenarios {
 }
 
 /// Each is given the provider that was built from the fixture.
-const SCENARIOS: &[(&str, Scenario)] =
-    scenarios![moving_fields::a_field_that_updates_move_needs_changes_with,];
+const SCENARIOS: &[(&str, Scenario)] = scenarios![
+    keywords::every_keyword_is_sent_as_it_should_be_and_settles,
+    keywords::validate_checks_every_constraint,
+    moving_fields::a_field_that_updates_move_needs_changes_with,
+];
 
 #[test]
 fn each_change_of_the_api_works() {

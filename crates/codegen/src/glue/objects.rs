@@ -1,14 +1,14 @@
 //! The functions that map progenitor's answer types to objects and to attributes' values.
 
 use super::calls::{self, Reach};
-use super::code::{Expr, atom, call, closure, pairs, with_defaults};
+use super::code::{Expr, atom, call, closure, literal, pairs, slice, with_defaults};
 use super::paths::Typed;
 use super::scope::Scope;
+use crate::conventions::STATUS;
 use crate::functions::FROM_API;
 use crate::model::{Attribute, Call, Origin, Type};
 use crate::rust_type::RustType;
 
-pub const STATUS: &str = "status";
 const CREATED: &str = "created_at";
 const UPDATED: &str = "updated_at";
 
@@ -23,6 +23,19 @@ pub enum Need {
 pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
     let (resource, shown) = (scope.resource, Typed::variable("shown", ty));
     let field = |name: &str, function| Some(shown.clone().at(name, scope.types)?.through(function));
+    let time = |name: &str| {
+        let found = scope
+            .types
+            .fields(ty)
+            .iter()
+            .find(|one| one.in_rust == name)?;
+        Some(
+            shown
+                .clone()
+                .at(&found.in_api, scope.types)?
+                .through("time_of"),
+        )
+    };
     let whole = |part: &dyn Fn() -> Option<Expr>| (need == Need::Whole).then(part).flatten();
     let is_absent = || {
         let present = resource.present.iter();
@@ -39,13 +52,13 @@ pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
         "Object",
         [
             ("id", id(scope, &shown)),
-            ("status", whole(&|| field(STATUS, "text_of"))),
+            ("status", whole(&|| field(status_field(scope), "text_of"))),
             (
                 "kind",
                 whole(&|| field(resource.kind_field.as_ref()?, "text_of")),
             ),
-            ("created_at", field(CREATED, "time_of")),
-            ("updated_at", field(UPDATED, "time_of")),
+            ("created_at", time(CREATED)),
+            ("updated_at", time(UPDATED)),
             ("is_absent", whole(&is_absent)),
             (
                 "fields",
@@ -58,8 +71,36 @@ pub fn object(scope: &Scope, ty: &RustType, need: Need) -> Expr {
         &format!("object from {name}"),
         parameter,
         "Object".to_owned(),
-        built,
+        with_one_ready_word(scope, built),
     )
+}
+
+/// That of the attribute `status`.
+fn status_field<'a>(scope: &'a Scope) -> &'a str {
+    let attribute = scope
+        .resource
+        .attributes
+        .iter()
+        .find(|one| one.name == STATUS);
+    let shown = attribute.filter(|one| matches!(one.origin, Origin::Object));
+    shown
+        .and_then(|one| one.fields.first())
+        .map_or(STATUS, String::as_str)
+}
+
+/// Waits know one word for ready, so an object gives that for each of the others.
+pub fn with_one_ready_word(scope: &Scope, object: Expr) -> Expr {
+    match scope
+        .resource
+        .status
+        .as_ref()
+        .map(|status| status.ready.as_slice())
+    {
+        Some(words @ [_, _, ..]) => {
+            object.method("ready_if_any_of", [slice(words.iter().map(literal))])
+        }
+        _ => object,
+    }
 }
 
 /// An id that is an argument is read as that argument is, so that two spellings are one object.

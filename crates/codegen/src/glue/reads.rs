@@ -1,10 +1,11 @@
 //! A typed `Read` for each way in which a resource uses a GET.
 
 use super::code::{Expr, atom, call, closure, literal, structure, with_defaults};
-use super::objects::{self, Need, STATUS};
+use super::objects::{self, Need};
 use super::paths::Typed;
 use super::requests;
 use super::scope::Scope;
+use crate::conventions::STATUS;
 use crate::model::{Attribute, Endpoint, Job, Origin, Replicas};
 use crate::rust_type::RustType;
 
@@ -76,7 +77,10 @@ pub fn list(scope: &Scope, endpoint: &Endpoint) -> Expr {
 pub fn get(scope: &Scope, endpoint: &Endpoint) -> Expr {
     let shown = wanted(scope, endpoint).or_default();
     let object = match shown.ty {
-        RustType::Plain(_) => call("Object::with_status", [shown.through("text_of").borrowed()]),
+        RustType::Plain(_) => objects::with_one_ready_word(
+            scope,
+            call("Object::with_status", [shown.through("text_of").borrowed()]),
+        ),
         _ => {
             let object = objects::object(scope, &shown.ty, Need::Whole);
             call(
@@ -102,6 +106,15 @@ pub fn attributes(scope: &Scope, endpoint: &Endpoint) -> Expr {
     define(scope, endpoint, "fields", "Fields", fields)
 }
 
+fn status_field<'a>(scope: &'a Scope, endpoint: &Endpoint, words: &[String]) -> &'a str {
+    let shown = scope
+        .operation(endpoint)
+        .operation
+        .answer
+        .find(&endpoint.path);
+    shown.map_or(STATUS, |shown| shown.status_field_with(words))
+}
+
 pub fn jobs(scope: &Scope, job: &Job) -> Expr {
     let state = |one: Typed| {
         let field =
@@ -115,7 +128,10 @@ pub fn jobs(scope: &Scope, job: &Job) -> Expr {
             "JobState",
             [
                 ("id", id),
-                ("status", field(STATUS, "text_of")),
+                (
+                    "status",
+                    field(status_field(scope, &job.read, &job.done), "text_of"),
+                ),
                 ("reason", reason),
             ],
         )
@@ -134,7 +150,13 @@ pub fn replicas(scope: &Scope, replicas: &Replicas) -> Expr {
         let fields = [
             ("id", field(&replicas.id, "to_value")),
             ("ready", field(&replicas.ready, "to_value")),
-            ("status", field(STATUS, "text_of")),
+            (
+                "status",
+                field(
+                    status_field(scope, &replicas.read, &replicas.failed),
+                    "text_of",
+                ),
+            ),
             ("reason", reason.and_then(|name| field(name, "text_of"))),
         ];
         Some(with_defaults("ReplicaState", fields))

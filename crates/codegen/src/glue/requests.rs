@@ -119,7 +119,9 @@ fn rust_literal(json: &Json) -> Option<Expr> {
 
 /// Says what the request holds while nothing sets the field.
 fn finished(field: Expr, ty: &RustType, unset: Option<&Json>, is_required: bool) -> Expr {
-    let has_zero = unset.is_some_and(|unset| !unset.is_null());
+    // JSON text has no zero.
+    let is_json = matches!(ty.without_option(), RustType::Plain(name) if name.ends_with("Value"));
+    let has_zero = !is_json && unset.is_some_and(|unset| !unset.is_null());
     let method = match (ty.is_optional(), has_zero) {
         (true, true) => "or_zero_if_it_applies",
         (true, false) => "optional",
@@ -193,6 +195,9 @@ fn converted(
     let Some(attribute) = attribute else {
         return as_plain(field, ty);
     };
+    if attribute.is_json {
+        return as_plain(field.method("parse_json", []), ty);
+    }
     let Some(named) = &attribute.convert else {
         return match ty.and_then(|ty| nested(scope, &attribute.ty, ty, reach)) {
             Some(build) => field.method("convert", [closure("value", build)]),

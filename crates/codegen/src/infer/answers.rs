@@ -4,7 +4,9 @@ use heck::ToTitleCase;
 
 use super::declaration::Declaration;
 use super::drafts::{Draft, Drafts, local};
+use super::{attribute_name, status};
 use crate::api::Api;
+use crate::conventions::STATUS;
 use crate::mistakes::nearest;
 use crate::model::Role;
 use crate::overrides::{self, Mode, TypeName};
@@ -158,6 +160,7 @@ fn id<'a>(declaration: &Declaration<'a>, object: &Shape) -> Draft<'a> {
 
 fn find_response(api: &Api, object: &Shape, draft: &mut Draft) {
     let Some((id, location)) = draft.secondary_read() else {
+        draft.find_field_in(object);
         let shapes: Option<Vec<_>> = draft
             .fields
             .iter()
@@ -170,6 +173,7 @@ fn find_response(api: &Api, object: &Shape, draft: &mut Draft) {
         return;
     };
     let owner = format!("`{id}`'s answer");
+    draft.find_field_in(&operation.answer);
     if draft.keys.field.is_none() && !matches!(operation.answer.form, Form::Object(_)) {
         draft.fields.clear();
     }
@@ -183,6 +187,9 @@ fn find_response(api: &Api, object: &Shape, draft: &mut Draft) {
 /// Gives `read.once` the declared attributes that only its answer shows.
 fn read_once(drafts: &mut Drafts, operation: &str, answer: &Shape) {
     for draft in drafts.by_name.values_mut() {
+        if draft.response.is_none() && draft.secondary_read().is_none() {
+            draft.find_field_in(answer);
+        }
         let shown = draft.fields.first().and_then(|field| answer.find(field));
         if shown.is_some() && draft.response.is_none() && draft.secondary_read().is_none() {
             draft.response = shown.cloned();
@@ -217,17 +224,26 @@ fn add_fields<'a>(declaration: &Declaration<'a>, drafts: &mut Drafts<'a>, answer
         {
             continue;
         }
-        if let Some(draft) = drafts.by_name.get(field) {
+        let is_status = answer.once.is_none() && field == status::field(declaration, &answer.shape);
+        let name = if is_status {
+            STATUS.to_owned()
+        } else {
+            attribute_name(field)
+        };
+        if let Some(draft) = drafts.by_name.get(&name) {
             let remedy = "give it another name here, or add it to `ignore`";
             draft.location.mistake(format!(
-                "the response field `{field}` has this attribute's name; {remedy}"
+                "the response field `{field}` has this attribute's name, `{name}`; {remedy}"
             ));
         }
         let keys = overrides::Attribute {
             once: answer.once.cloned(),
             ..Default::default()
         };
-        let draft = Draft::new(field, keys, declaration.location.at("read"));
+        let draft = Draft {
+            name,
+            ..Draft::of_field(field, keys, declaration.location.at("read"))
+        };
         drafts.add(draft).response = Some(shape.clone());
     }
 }

@@ -5,11 +5,10 @@ use super::declaration::Declaration;
 use super::drafts::{Draft, local};
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::{describe, fit, is_identifier, origins, placement};
+use super::{constraints, describe, fit, is_identifier, origins, placement, types};
 use crate::conventions::STATUS;
 use crate::model::{Attribute, Collection, Origin, Replace, Role, Type};
 use crate::overrides::{self, Mode, Short, TypeName};
-use crate::rules::{Pattern, Rules};
 use crate::shape::{Form, Shape};
 
 /// Terraform reads these itself at the top of a block.
@@ -159,11 +158,9 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
             draft.name
         ));
     }
-    let is_password = draft
-        .request
-        .iter()
-        .chain(&draft.response)
-        .any(|shape| shape.sensitive);
+    let shapes = || draft.request.iter().chain(&draft.response);
+    let is_password =
+        shapes().any(|shape| shape.sensitive || keys.is_json() && shape.has_secret_fields());
     let sensitive = keys.sensitive || keys.write_only || keys.reveal.is_some() || is_password;
     let resolver = Resolver::new(scope);
     let call = |call: &Option<overrides::Call>, key, site| {
@@ -174,7 +171,7 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
     let (rules, element_rules) = if mode == Mode::Computed {
         (None, None)
     } else {
-        rules(draft)
+        constraints::of(scope, draft)
     };
     let nullable = is_nullable(draft);
     let mut attribute = Attribute {
@@ -186,6 +183,9 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
         mode,
         sensitive,
         write_only: keys.write_only,
+        is_json: keys.is_json(),
+        is_deprecated: shapes().any(|shape| shape.is_deprecated),
+        is_never_shown: draft.is_only_sent() && shapes().any(|shape| shape.is_never_shown),
         origin: origins::origin(scope, draft),
         fields: draft.fields.clone(),
         nullable,
@@ -213,7 +213,8 @@ fn finish(scope: &Scope, draft: &Draft, mode: Mode, drafts: &[Draft]) -> Attribu
             },
         ),
         compare: call(&keys.compare, "compare", Site::Compare),
-        unordered: keys.unordered,
+        unordered: keys.unordered
+            || keys.convert.is_none() && shapes().any(|shape| shape.rules.unique),
         replace: replace(scope, draft, mode),
         changes_with: changes_with(scope, draft, siblings),
         null_unless: condition(&keys.null_unless, "null_unless"),
@@ -257,7 +258,7 @@ fn type_of(scope: &Scope, draft: &Draft, mode: Mode, sensitive: bool) -> Type {
     let unconverted = shape.filter(|_| draft.keys.convert.is_none());
     let element = match unconverted.map(|shape| &shape.form) {
         Some(Form::List(element) | Form::Map(element)) if is_number_or_bool(element) => {
-            documented_type(element, draft, &Type::default)
+            types::of(element, &Type::default)
         }
         _ => Type::String,
     };
@@ -266,14 +267,14 @@ fn type_of(scope: &Scope, draft: &Draft, mode: Mode, sensitive: bool) -> Type {
         && shape.is_none_or(|shape| shape.element().fields().next().is_none());
     let object = || Type::Object(nested(scope, draft, mode, sensitive));
     match draft.keys.ty {
-        Some(TypeName::String) => Type::String,
+        Some(TypeName::String | TypeName::Json) => Type::String,
         Some(TypeName::Number) => Type::Number,
         Some(TypeName::Bool) => Type::Bool,
         Some(TypeName::List) => of_elements(Collection::List),
         Some(TypeName::Set) => of_elements(Collection::Set),
         Some(TypeName::Map) => of_elements(Collection::Map),
         None if has_own_attributes => object(),
-        None => shape.map_or(Type::String, |shape| documented_type(shape, draft, &object)),
+        None => types::documented(scope, draft, &object),
     }
 }
 
@@ -288,13 +289,20 @@ fn nested(scope: &Scope, outer: &Draft, outer_mode: Mode, sensitive: bool) -> Ve
     } else {
         response
     };
+    drafts
+        .iter_mut()
+        .for_each(|draft| draft.find_field_in(shown));
     for (field, _) in shown.fields() {
         if !drafts.iter().any(|draft| draft.claims(field)) {
-            drafts.push(Draft::new(
-                field,
-                Default::default(),
-                outer.location.clone(),
-            ));
+            let draft = Draft::of_field(field, Default::default(), outer.location.clone());
+            if drafts.iter().any(|other| other.name == draft.name) {
+                outer.location.mistake(format!(
+                    "`{field}` and another field of `{}` would both be `{}`; \
+                     give one another name under its `attributes`",
+                    outer.name, draft.name
+                ));
+            }
+            drafts.push(draft);
         }
     }
     for draft in &mut drafts {
@@ -304,6 +312,10 @@ fn nested(scope: &Scope, outer: &Draft, outer_mode: Mode, sensitive: bool) -> Ve
             request.field(field).cloned(),
         );
         draft.keys.sensitive |= sensitive;
+        draft.way_out = Some(types::way_out(outer));
+        if outer_mode != Mode::Computed && draft.keys.default.is_none() {
+            draft.keys.default = documented_default(draft);
+        }
         draft.check_paired(&[response, request], |_| false);
         placement::check_nested(draft);
     }
@@ -313,6 +325,24 @@ fn nested(scope: &Scope, outer: &Draft, outer_mode: Mode, sensitive: bool) -> Ve
         None if draft.keys.default.is_some() => Mode::OptionalComputed,
         None if draft.request.as_ref().is_some_and(|shape| shape.required) => Mode::Required,
         None => Mode::Optional,
+    })
+}
+
+/// What the API fills into a nested object must be planned too, or the plan would never settle.
+fn documented_default(draft: &Draft) -> Option<serde_json::Value> {
+    let (keys, request) = (&draft.keys, draft.request.as_ref()?);
+    let is_plain = keys.mode.is_none() && keys.convert.is_none() && keys.ty.is_none();
+    let default = (request.default.as_ref())
+        .or(draft.response.as_ref().and_then(|one| one.default.as_ref()))?;
+    let is_planned =
+        is_plain && !request.required && keys.null_unless.is_empty() && !default.is_null();
+    let value = types::planned_default(default, request);
+    is_planned.then(|| {
+        if value.is_object() {
+            serde_json::json!({ "literal": value })
+        } else {
+            value
+        }
     })
 }
 
@@ -345,64 +375,4 @@ fn changes_with(scope: &Scope, draft: &Draft, siblings: &[&str]) -> Vec<String> 
 
 pub fn version_of(write_only: &str) -> String {
     format!("{write_only}_version")
-}
-
-fn documented_type(shape: &Shape, draft: &Draft, object: &dyn Fn() -> Type) -> Type {
-    let collection = |collection, element| {
-        Type::Collection(
-            collection,
-            Box::new(documented_type(element, draft, object)),
-        )
-    };
-    match &shape.form {
-        Form::String => Type::String,
-        Form::Time => Type::Time,
-        Form::Integer | Form::Number => Type::Number,
-        Form::Bool => Type::Bool,
-        Form::List(element) => collection(Collection::List, element),
-        Form::Map(element) if element.fields().next().is_none() => {
-            collection(Collection::Map, element)
-        }
-        Form::Object(fields) if !fields.is_empty() => object(),
-        _ => {
-            let remedy = "give it one in the document, or a `type` here, or add it to `ignore`";
-            draft.location.mistake(format!(
-                "the field `{}` has no type that Terraform can hold; {remedy}",
-                draft.name
-            ));
-            Type::String
-        }
-    }
-}
-
-/// The constraints on the value and on its elements.
-fn rules(draft: &Draft) -> (Option<Rules>, Option<Rules>) {
-    let documented = draft
-        .request
-        .as_ref()
-        .filter(|_| draft.keys.convert.is_none());
-    let mut rules = documented
-        .map(|shape| shape.rules.clone())
-        .unwrap_or_default();
-    if !draft.keys.one_of.is_empty() {
-        rules.one_of.clone_from(&draft.keys.one_of);
-    }
-    if let Some(pattern) = &draft.keys.pattern {
-        let (must, location) = (draft.keys.must.as_deref(), draft.location.at("pattern"));
-        rules.pattern = Some(Pattern::new(pattern, must, &location));
-    }
-    let element = documented.and_then(|shape| match &shape.form {
-        Form::List(element) => Some(element.rules.clone()),
-        _ => None,
-    });
-    let any = |rules: &Rules| *rules != Rules::default();
-    let with_keys = |rules| Rules {
-        strict: draft.keys.strict,
-        advice: draft.keys.advice.clone(),
-        ..rules
-    };
-    (
-        Some(rules).filter(any).map(with_keys),
-        element.filter(any).map(with_keys),
-    )
 }

@@ -9,6 +9,28 @@ use crate::shape::Form;
 
 /// What the attribute is, whether it is set or only read.
 pub(super) fn summary(draft: &Draft) -> String {
+    let mut shapes = draft.request.iter().chain(&draft.response);
+    marked(
+        &meaning(draft),
+        draft.keys.is_json(),
+        shapes.any(|one| one.is_deprecated),
+    )
+}
+
+fn marked(text: &str, is_json: bool, is_deprecated: bool) -> String {
+    let (lead, tail) = (
+        "**Deprecated.**",
+        "It is JSON text, as `jsonencode` writes it.",
+    );
+    let parts = [
+        (is_deprecated && !text.starts_with(lead)).then_some(lead),
+        Some(text).filter(|text| !text.is_empty()),
+        (is_json && !text.ends_with(tail)).then_some(tail),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn meaning(draft: &Draft) -> String {
     let documented = draft
         .response
         .as_ref()
@@ -45,7 +67,8 @@ pub(super) fn summary(draft: &Draft) -> String {
 }
 
 pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> String {
-    let mut sentences: Vec<String> = [Some(text), note]
+    let text = marked(text, attribute.is_json, attribute.is_deprecated);
+    let mut sentences: Vec<String> = [Some(&*text), note]
         .into_iter()
         .flatten()
         .map(str::to_owned)
@@ -89,6 +112,9 @@ pub fn attribute(text: &str, note: Option<&str>, attribute: &Attribute) -> Strin
     }
     if matches!(attribute.origin, Origin::CreateAnswer) {
         sentences.push("Null after an import.".to_owned());
+    }
+    if attribute.is_never_shown && !attribute.write_only {
+        sentences.push("The API never shows it, so a change elsewhere goes unnoticed.".to_owned());
     }
     if attribute.write_only {
         sentences.push("It is never stored, and needs Terraform or OpenTofu 1.11.".to_owned());

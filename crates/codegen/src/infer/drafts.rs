@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::first_segment;
+use super::{attribute_name, first_segment};
+use crate::conventions::STATUS;
 use crate::mistakes::nearest;
 use crate::overrides::{self, Mode, TypeName};
 use crate::shape::Shape;
@@ -22,6 +23,18 @@ impl<'a> Drafts<'a> {
         self.by_name.values()
     }
 
+    /// The object's field that waits read: that of the attribute `status`.
+    pub fn status_field(&self) -> &str {
+        let draft = self
+            .by_name
+            .get(STATUS)
+            .filter(|one| one.secondary_read().is_none());
+        let field = draft
+            .filter(|one| one.response.is_some())
+            .and_then(|one| one.fields.first());
+        field.map_or(STATUS, String::as_str)
+    }
+
     /// Keeps an earlier draft of the same name.
     pub fn add(&mut self, draft: Draft<'a>) -> &mut Draft<'a> {
         self.by_name.entry(draft.name.clone()).or_insert(draft)
@@ -34,7 +47,9 @@ impl<'a> Drafts<'a> {
             .filter(|draft| draft.fields.iter().any(|own| own == field))
             .collect();
         if by_field.is_empty() {
-            drafts().filter(|draft| draft.name == field).collect()
+            drafts()
+                .filter(|draft| draft.name == attribute_name(field))
+                .collect()
         } else {
             by_field
         }
@@ -54,6 +69,8 @@ pub struct Draft<'a> {
     pub in_create: bool,
     pub in_update: bool,
     pub required: bool,
+    /// For a nested one, how an override can do without the outermost attribute.
+    pub way_out: Option<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -70,6 +87,26 @@ impl<'a> Draft<'a> {
             in_create: false,
             in_update: false,
             required: false,
+            way_out: None,
+        }
+    }
+
+    /// The attribute of a field that no override names.
+    pub fn of_field(field: &str, keys: overrides::Attribute, location: Location<'a>) -> Self {
+        Self {
+            fields: vec![field.to_owned()],
+            ..Self::new(&attribute_name(field), keys, location)
+        }
+    }
+
+    /// An entry without `field` is for the field of its name, in whatever case that is written.
+    pub fn find_field_in(&mut self, holder: &Shape) {
+        let mut names = holder.fields().map(|(field, _)| field);
+        if self.keys.field.is_none()
+            && holder.field(&self.name).is_none()
+            && let Some(field) = names.find(|field| attribute_name(field) == self.name)
+        {
+            self.fields = vec![field.clone()];
         }
     }
 

@@ -7,6 +7,7 @@ use super::drafts::Draft;
 use super::scope::Scope;
 use crate::model::{Attribute, Collection, Role, Type};
 use crate::overrides::Mode;
+use crate::rules::spelt;
 use crate::shape::{Form, Shape};
 use crate::yaml::Location;
 
@@ -32,7 +33,11 @@ pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
             "`{name}` is an argument, but no request carries `{field}`"
         ));
     }
-    if draft.keys.field.is_some() && draft.keys.mode.is_none() && draft.is_only_sent() {
+    if draft.keys.field.is_some()
+        && draft.keys.mode.is_none()
+        && draft.is_only_sent()
+        && !attribute.is_never_shown
+    {
         let remedy = "name the field that does, or give a `mode` if the API never shows it";
         draft.location.at("field").mistake(format!(
             "no answer shows `{field}`, so `{name}` cannot be read; {remedy}"
@@ -43,7 +48,16 @@ pub fn check_round_trip(scope: &Scope, draft: &Draft, attribute: &Attribute) {
 pub fn check(draft: &Draft, attribute: &Attribute) {
     check_keys(draft, attribute);
     check_rule_keys(draft, attribute);
-    if draft.keys.convert.is_none() {
+    if draft.keys.is_json() {
+        let is_whole = matches!(&draft.fields[..], [field] if !field.contains('.'));
+        if !is_whole
+            || draft.keys.convert.is_some()
+            || draft.request.is_none() && draft.response.is_none()
+        {
+            let cause = "`json` takes one field of the object or of a request, and no `convert`";
+            draft.location.at("type").mistake(cause);
+        }
+    } else if draft.keys.convert.is_none() {
         check_types(draft, attribute);
     }
     for (key, value) in [
@@ -204,11 +218,11 @@ pub fn check_constant(value: &Json, ty: &str, choices: &[String], name: &str, lo
         location.mistake(format!(
             "`{name}` has the type {ty}, and `{value}` does not{remedy}"
         ));
-    } else if let Some(word) = value.as_str()
+    } else if matches!(value, Json::String(_) | Json::Number(_))
         && !choices.is_empty()
-        && !choices.iter().any(|choice| choice == word)
+        && !choices.contains(&spelt(value))
     {
-        location.unknown::<(), _>(&format!("choice of `{name}` named"), word, choices);
+        location.unknown::<(), _>(&format!("choice of `{name}` named"), &spelt(value), choices);
     }
 }
 

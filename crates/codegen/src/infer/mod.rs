@@ -8,6 +8,7 @@ mod attributes;
 mod bodies;
 mod calls;
 mod coherence;
+mod constraints;
 mod declaration;
 pub mod describe;
 mod drafts;
@@ -25,8 +26,11 @@ mod resource;
 mod scope;
 mod status;
 mod steps;
+mod types;
 mod usage;
 mod views;
+
+use heck::ToSnakeCase;
 
 use crate::Files;
 use crate::api::Api;
@@ -39,9 +43,6 @@ use scope::Scope;
 pub use views::type_name;
 
 pub use bodies::WHOLE_BODY;
-
-/// The operation that checks the token when the provider is configured.
-const TOKEN_CHECK: &str = "whoami";
 
 /// Everything that the generator has read.
 pub struct Project<'a> {
@@ -74,7 +75,7 @@ pub fn provider(project: &Project) -> Provider {
         .values()
         .map(|operation| UsedOperation {
             operation: operation.clone(),
-            users: users(&operation.id, &resources),
+            users: users(&operation.id, project.conventions, &resources),
         });
     Provider {
         operations: operations.collect(),
@@ -94,7 +95,7 @@ fn resource(
     let drafts = requests::pair(&declaration, drafts);
     let scope = Scope {
         declaration: &declaration,
-        status: status::words(&declaration, &drafts.object),
+        status: status::words(&declaration, &drafts),
         drafts,
     };
     let mut attributes = attributes::decide(&scope);
@@ -133,11 +134,12 @@ fn check_unique(resource: &Resource, earlier: &[Resource], location: &Location) 
     }
 }
 
-fn users(operation: &str, resources: &[Resource]) -> Vec<String> {
+fn users(operation: &str, conventions: &Conventions, resources: &[Resource]) -> Vec<String> {
     let users = resources
         .iter()
         .filter(|one| one.operations.iter().any(|id| id == operation));
-    let provider = (operation == TOKEN_CHECK).then(|| "provider".to_owned());
+    let token_check = conventions.token_check.as_deref().map(first_segment);
+    let provider = (token_check == Some(operation)).then(|| "provider".to_owned());
     provider
         .into_iter()
         .chain(users.map(|one| views::type_name(&one.name)))
@@ -149,6 +151,15 @@ fn is_identifier(name: &str) -> bool {
         && name
             .chars()
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// The attribute that a field gets unless an override names it.
+fn attribute_name(field: &str) -> String {
+    if is_identifier(field) {
+        field.to_owned()
+    } else {
+        field.to_snake_case()
+    }
 }
 
 fn first_segment(path: &str) -> &str {

@@ -3,7 +3,7 @@
 use super::inputs::Resolver;
 use super::scope::Scope;
 use super::{idle, steps};
-use crate::conventions::{STATUS, check_status};
+use crate::conventions::check_status;
 use crate::model::{Replicas, Role};
 use crate::shape::Form;
 use crate::yaml::Location;
@@ -29,7 +29,11 @@ pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
     if field("ready", &keys.ready).is_some_and(|ready| !matches!(ready.form, Form::Bool)) {
         (location.at("ready")).mistake(format!("`{}` is not a boolean", keys.ready));
     }
-    let status = shape.require(STATUS, &owner, &location.at("read"))?;
+    let status = shape.require(
+        shape.status_field_with(&keys.failed),
+        &owner,
+        &location.at("read"),
+    )?;
     for word in &keys.failed {
         check_status("failed", word, &status.rules.one_of, &location);
     }

@@ -135,7 +135,7 @@ fn pair_field<'a>(request: &Request<'a>, field: &str, shape: &Shape, drafts: &mu
 /// An update erases a field unless it sends the value last read, so any answer that shows it counts.
 fn draft_field<'a>(request: &Request<'a>, field: &str, drafts: &Drafts) -> Draft<'a> {
     let operations = &request.declaration.project.api.operations;
-    let mut draft = Draft::new(field, Default::default(), request.location.clone());
+    let mut draft = Draft::of_field(field, Default::default(), request.location.clone());
     let further = drafts.all().filter_map(|other| other.keys.from.as_ref());
     let further = further.filter_map(|id| Some((Some(id), &operations.get(id)?.answer)));
     let mut answers = [(None, &drafts.object)].into_iter().chain(further);

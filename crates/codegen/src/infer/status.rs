@@ -1,21 +1,44 @@
 //! The words that a resource waits for: the API's, unless its override has others.
 
 use super::declaration::Declaration;
+use super::drafts::Drafts;
 use crate::CONVENTIONS;
 use crate::conventions::{STATUS, check_status};
+use crate::mistakes::nearest;
 use crate::model::Role;
-use crate::overrides::{Status, Waits};
+use crate::overrides::{OneOrMany, Status, Waits};
 use crate::shape::Shape;
 
-pub fn words(declaration: &Declaration, object: &Shape) -> Option<Status> {
-    let location = declaration.location.at("status");
-    let field = || object.require(STATUS, "the object", &location);
+/// The field that the attribute `status` is for, unless the override names another.
+pub fn field<'a>(declaration: &Declaration, object: &'a Shape) -> &'a str {
+    match &declaration.keys.status {
+        Some(Waits::By(own)) => object.status_field_with(own.ready.as_slice()),
+        Some(Waits::Switch(false)) => STATUS,
+        None if declaration.role != Role::Resource || declaration.id.is_none() => STATUS,
+        _ => object.status_field(|values| has_words(&of_api(declaration), values)),
+    }
+}
+
+pub fn words(declaration: &Declaration, drafts: &Drafts) -> Option<Status> {
+    let (location, object) = (declaration.location.at("status"), &drafts.object);
+    let field = || {
+        object.find(drafts.status_field()).or_else(|| {
+            location.mistake(format!(
+                "no attribute `{STATUS}` shows the status; write `{STATUS}: <field>` under `attributes`{}",
+                nearest(STATUS, object.fields().map(|(name, _)| name))
+            ));
+            None
+        })
+    };
     match &declaration.keys.status {
         Some(Waits::By(own)) => {
             let documented = field().map_or(&[][..], |field| &field.rules.one_of);
             let gone = own.gone.iter().map(|word| ("gone", word));
             for (key, word) in required(own).into_iter().chain(gone) {
                 check_status(key, word, documented, &location);
+            }
+            if own.ready.as_slice().is_empty() {
+                location.at("ready").mistake("give at least one word");
             }
             Some(own.clone())
         }
@@ -28,32 +51,31 @@ pub fn words(declaration: &Declaration, object: &Shape) -> Option<Status> {
         }
         Some(Waits::Switch(false)) => None,
         None if declaration.role == Role::Resource && declaration.id.is_some() => {
-            inferred(declaration, object)
+            inferred(declaration, drafts)
         }
         None => None,
     }
 }
 
-/// Two words are enough, so that a renamed word or field stops the build and not the waiting.
-fn inferred(declaration: &Declaration, object: &Shape) -> Option<Status> {
+/// Two words are enough, so that a renamed word stops the build and not the waiting.
+fn has_words(words: &Status, values: &[String]) -> bool {
+    let required = required(words).into_iter();
+    required.filter(|(_, word)| values.contains(word)).count() >= 2
+}
+
+fn inferred(declaration: &Declaration, drafts: &Drafts) -> Option<Status> {
     let words = of_api(declaration);
-    let has_words = |field: &Shape| {
-        let required = required(&words).into_iter();
-        required
-            .filter(|(_, word)| field.rules.one_of.contains(word))
-            .count()
-            >= 2
-    };
-    let Some(field) = object.field(STATUS) else {
-        let (name, _) = object.fields().find(|(_, field)| has_words(field))?;
+    let Some(field) = drafts.object.find(drafts.status_field()) else {
+        let name = field(declaration, &drafts.object);
+        drafts.object.field(name)?;
         declaration.location.at("read").mistake(format!(
-            "`{name}` has the API's status words, but a wait reads only the field `{STATUS}`; \
-             write `status: false` if nothing must wait"
+            "`{name}` has the API's status words, but a wait reads only the attribute `{STATUS}`; \
+             write `{STATUS}: {name}` under `attributes`, or `status: false` if nothing must wait"
         ));
         return Some(words);
     };
     let takes_time = field.rules.one_of.is_empty() && !declaration.keys.timeouts.is_empty();
-    if !has_words(field) && !takes_time {
+    if !has_words(&words, &field.rules.one_of) && !takes_time {
         return None;
     }
     check_documented(declaration, &words, field);
@@ -64,7 +86,7 @@ fn of_api(declaration: &Declaration) -> Status {
     let words = &declaration.project.conventions.status;
     let delete_takes_time = declaration.keys.timeouts.contains_key("delete");
     Status {
-        ready: words.ready.clone(),
+        ready: OneOrMany::One(words.ready.clone()),
         failed: words.failed.clone(),
         deleting: words.deleting.clone(),
         gone: words.gone.clone().filter(|_| delete_takes_time),
@@ -83,10 +105,9 @@ fn check_documented(declaration: &Declaration, words: &Status, field: &Shape) {
     }
 }
 
-fn required(words: &Status) -> [(&'static str, &String); 3] {
-    [
-        ("ready", &words.ready),
-        ("failed", &words.failed),
-        ("deleting", &words.deleting),
-    ]
+fn required(words: &Status) -> Vec<(&'static str, &String)> {
+    let ready = words.ready.as_slice().iter().map(|word| ("ready", word));
+    ready
+        .chain([("failed", &words.failed), ("deleting", &words.deleting)])
+        .collect()
 }

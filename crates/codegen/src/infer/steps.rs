@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::{bodies, first_segment, receipts, replicas};
 use crate::CONVENTIONS;
 use crate::api::Operation;
-use crate::conventions::{STATUS, check_status};
+use crate::conventions::check_status;
 use crate::model::{
     Attribute, BodyField, Input, Job, JobReport, Pause, Replace, Resend, Role, Step,
 };
@@ -295,7 +295,11 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
     };
     let (_, _, shape) = project.api.reading(&job.read, &location.at("read"))?;
     let owner = format!("`{}`", job.read);
-    let status = shape.require(STATUS, &owner, &location.at("read"))?;
+    let status = shape.require(
+        shape.status_field_with(&job.done),
+        &owner,
+        &location.at("read"),
+    )?;
     for (key, words) in [("done", &job.done), ("failed", &job.failed)] {
         for word in words {
             check_status(key, word, &status.rules.one_of, &location);
@@ -361,7 +365,12 @@ fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
     if scope.status.is_none() {
         location.mistake("`pause` needs a `status` to wait for");
     }
-    let documented = &scope.drafts.object.field(STATUS)?.rules.one_of;
+    let documented = &scope
+        .drafts
+        .object
+        .find(scope.drafts.status_field())?
+        .rules
+        .one_of;
     let word = |key, own: &Option<String>, usual: &Option<String>| {
         let Some(word) = own.as_ref().or(usual.as_ref()) else {
             location.mistake(format!(

@@ -242,12 +242,12 @@ pub enum Waits {
 }
 
 /// The value of an override's `status`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Status {
-    /// Ends a create, a resume or a restart.
+    /// Ends a create, a resume or a restart. Of a list, each does.
     /// Example: `ready: Ready`
-    pub ready: String,
+    pub ready: OneOrMany<String>,
     /// Ends any wait with an error.
     /// Example: `failed: Failed`
     pub failed: String,
@@ -439,7 +439,7 @@ pub struct Attribute {
     /// For a map of secrets, the operation that gives the value of one key.
     /// Example: `reveal: getAppEnvValue`
     pub reveal: Option<String>,
-    /// The Terraform type if it is not the field's. Collections hold strings. An attribute with a type needs no field.
+    /// The Terraform type if it is not the field's. Collections hold strings, and `json` takes the field whole as JSON text, compared by meaning. An attribute with a type needs no field.
     /// Example: `type: set`
     #[serde(rename = "type")]
     pub ty: Option<TypeName>,
@@ -553,6 +553,7 @@ pub enum TypeName {
     List,
     Set,
     Map,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]

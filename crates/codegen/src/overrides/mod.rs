@@ -70,6 +70,19 @@ impl<T> OneOrMany<T> {
     }
 }
 
+impl Status {
+    /// The word that stands for all those of `ready`.
+    pub fn first_ready(&self) -> &str {
+        self.ready.as_slice().first().map_or("", String::as_str)
+    }
+}
+
+impl Attribute {
+    pub fn is_json(&self) -> bool {
+        matches!(self.ty, Some(TypeName::Json))
+    }
+}
+
 impl Short<Step> {
     pub fn expanded(&self) -> Step {
         match self {

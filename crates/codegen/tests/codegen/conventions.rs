@@ -105,7 +105,6 @@ fn an_object_that_leaves_the_conventions_stops_the_build() {
         ),
         ("Ready,", "Running,", "never `Ready`"),
         ("Failed,", "Broken,", "never `Failed`"),
-        ("status:", "state:", "`state` has the API's status words"),
     ] {
         changed(old, new).reports(&[(WIDGET, "read:", cause)]);
     }

@@ -9,6 +9,7 @@ mod inference;
 mod mistakes;
 mod mutations;
 mod project;
+mod reading;
 mod reference;
 mod references;
 mod released;

@@ -207,7 +207,7 @@ fn a_mistake_in_the_document_is_not_blamed_on_the_overrides() {
     unfilled.reports(&[(DOCUMENT, "parameters:", "`{page}`")]);
     let endless =
         Tree::new().add_field(&["Widget"], "twin: { $ref: '#/components/schemas/Widget' }");
-    endless.reports(&[(WIDGET, "read:", "no type that Terraform can hold")]);
+    endless.reports(&[(DOCUMENT, "twin:", "contains itself")]);
 }
 
 #[test]
@@ -224,8 +224,7 @@ fn a_field_that_an_override_names_cannot_be_dropped() {
 fn a_new_field_that_cannot_be_an_attribute_is_not_skipped() {
     for (field, cause) in [
         ("count: { type: integer }", "Terraform reserves `count`"),
-        ("camelCase: { type: string }", "no valid attribute name"),
-        ("anything: {}", "no type that Terraform can hold"),
+        ("3d: { type: string }", "no valid attribute name"),
     ] {
         Tree::new()
             .add_field(&["Widget"], field)
