@@ -66,7 +66,7 @@ pub trait Search {
 /// How the id of a new object became known.
 pub enum Created {
     Named(Receipt),
-    /// The answer is a list, with one new object.
+    /// The answer is a list with one new object, or a success after which the list had one.
     Listed(Receipt),
     /// The create failed, but made its object.
     HalfFinished(ApiError),
@@ -85,6 +85,8 @@ struct Doubt {
 pub struct Adoption<'a, S> {
     search: &'a S,
     sought: Sought,
+    /// A success need not name the object.
+    may_lack_id: bool,
     doubt: Option<Doubt>,
     attempts: Attempts,
     started: Instant,
@@ -108,6 +110,10 @@ impl<S: Search> Policy for Adoption<'_, S> {
                 }
                 if let [id] = &self.search.listed_in(&answer, since)[..] {
                     return Ok(Next::Done((id.clone(), Created::Listed(answer))));
+                }
+                if self.may_lack_id {
+                    let id = self.await_listing(first_sent, waiter).await?;
+                    return Ok(Next::Done((id, Created::Listed(answer))));
                 }
                 mark!("a create succeeded without naming its object");
                 ApiError::malformed("does not name the new object").into()
@@ -138,11 +144,33 @@ impl<'a, S: Search> Adoption<'a, S> {
         Self {
             search,
             sought: search.sought(),
+            may_lack_id: false,
             doubt: None,
             attempts: Attempts::default(),
             started: Instant::now(),
             backoff: Backoff::default(),
         }
+    }
+
+    pub fn lacking_id(self, may_lack_id: bool) -> Self {
+        Self {
+            may_lack_id,
+            ..self
+        }
+    }
+
+    /// The create has succeeded, so it is never sent again, and its object may take a while.
+    async fn await_listing(
+        &self,
+        sent: Option<Timestamp>,
+        waiter: &Waiter<'_>,
+    ) -> Result<String, Fault> {
+        let doubt = Doubt {
+            since: sent.unwrap_or_else(|| self.search.now()),
+            error: ApiError::invalid("The API accepted the create, and named no object."),
+        };
+        let found = self.look_for(&doubt, SEARCH_WHEN_TAKEN, waiter).await?;
+        found.ok_or_else(|| self.lost(&doubt, None))
     }
 
     /// A list that lags can end the wait for a delete while the old object still has the name.

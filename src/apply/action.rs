@@ -76,7 +76,7 @@ async fn act(
 }
 
 /// The parent as it is, with the time limit of the action.
-async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Fault> {
+pub async fn read_parent<'a>(action: &Change<'a>) -> Result<Option<Change<'a>>, Fault> {
     let id = parent_id(action.resource, &action.wanted);
     let (Some(parent), Some(id)) = (&action.resource.parent, id) else {
         return Ok(None);

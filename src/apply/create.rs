@@ -149,7 +149,8 @@ async fn send_or_adopt(
         .await?;
     pending.refuse_duplicate(last_made.as_deref()).await?;
     let write = StepWrite::new(change, journal, step);
-    let (id, created) = retry::send(write, Adoption::new(&pending), waiter).await?;
+    let policy = Adoption::new(&pending).lacking_id(step.may_lack_id);
+    let (id, created) = retry::send(write, policy, waiter).await?;
     if let Created::Named(answer) = &created
         && let Some(warning) = pending.age_warning(answer, waiter.sent_at())
     {

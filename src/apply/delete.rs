@@ -2,14 +2,12 @@
 
 use tfplugin::Value;
 
-use super::write::StepWrite;
-use super::{Change, Journal, answer, membership};
+use super::{Change, Journal, membership, teardown};
 use crate::adopt::NaturalKey;
 use crate::fault::Fault;
 use crate::planning::protection;
-use crate::retry::{self, UnlessGone};
 use crate::spec::Duplicates;
-use crate::values::import_id;
+use crate::values::{condition, import_id};
 use crate::wait::{self, Waiter};
 
 pub async fn delete(
@@ -44,6 +42,13 @@ async fn tear_down(
     journal: &mut Journal,
 ) -> Result<(), Fault> {
     let (resource, session) = (change.resource, change.reader.session);
+    let steps = resource.delete.iter();
+    let steps: Vec<_> = steps
+        .filter(|step| condition::is_met(step.when, change.prior))
+        .collect();
+    if steps.is_empty() && !resource.delete.is_empty() {
+        return Ok(());
+    }
     let absence = session.may_trust_absence(journal.private());
     let takes_time = resource
         .status
@@ -52,19 +57,19 @@ async fn tear_down(
     // A second DELETE would restart the teardown.
     let is_under_way =
         takes_time && wait::is_gone_or_going(waiter, &change.subject(), &absence).await?;
+    // Without the last answer nothing names its job, so only the object can show how that ends.
+    let mut is_job_unseen = false;
     if !is_under_way {
-        for step in resource.delete {
-            let write = StepWrite::new(change, journal, step);
-            let policy = UnlessGone::new(resource, change.subject(), absence.clone());
-            if let Some(answer) = retry::send(write, policy, waiter).await? {
-                answer::keep(change, step, &answer)?;
-            }
+        for step in steps {
+            let answer =
+                Box::pin(teardown::perform(change, waiter, journal, step, &absence)).await?;
+            is_job_unseen = answer.is_none() && step.follow.is_some();
         }
     }
     session.note_deleted(resource, &change.id());
     // A list may go on showing it to the plan of its successor.
     (session.holdings).note_in_state(resource, &import_id(resource, change.prior));
-    if takes_time && (!is_under_way || waiter.object().is_some()) {
+    if is_job_unseen || takes_time && (!is_under_way || waiter.object().is_some()) {
         wait::until_gone(waiter, &change.subject()).await?;
         NaturalKey::of(change.context()).note_vacated(session);
     }

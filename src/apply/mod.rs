@@ -23,6 +23,7 @@ mod renewal;
 mod report;
 mod rollout;
 mod step;
+mod teardown;
 mod update;
 mod upload;
 mod write;
