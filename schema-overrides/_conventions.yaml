@@ -8,6 +8,7 @@ status:
   gone: Terminated
   pausing: Pausing
   paused: Paused
+reason: message
 # The API has no error codes, so only its words tell one refusal from another.
 refusals:
   passing: [try again in a moment, not ready yet, still being created]

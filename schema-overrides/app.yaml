@@ -49,24 +49,20 @@ update:
   - { operation: deployAppGit, on: [git_branch], keep: { build_id: hashed_id }, follow: build }
 delete: { operation: deleteApp, send: { delete_domains: [] } }
 jobs:
-  staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable], reason: message }
+  staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable] }
   build:
     read: listBuilds
     id: { build_id: hashed_id }
     unless: { applied: [none, redeploy] }
     done: [Ready, Superseded]
     failed: [Failed, Canceled]
-    reason: message
     log: getBuildLog
     retry: retryBuild
 replicas:
   read: listAppReplicas
   when: { schedule: null }
   unless: { applied: none }
-  id: name
-  ready: ready
   failed: [Crashing]
-  reason: message
   retry: restartApp
 pause: { pause: pauseApp, resume: resumeApp }
 timeouts: { create: 45, update: 45, delete: 20 }
@@ -147,7 +143,7 @@ attributes:
   trusted_by:
     type: set
     description: Ids of databases whose trusted sources the app joins before its first start. Each lists `app-name:<name>` in its `trusted_sources`.
-    joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }
+    joins: { operation: setDatabaseTrustedSources, entry: trusted_app }
   version: { changes_with: ["*"] }
   image_ref: { changes_with: ["*"] }
   builder: { changes_with: ["*"] }

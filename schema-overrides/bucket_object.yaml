@@ -4,11 +4,11 @@ description: A file in a bucket, of at most 5 GB. It is uploaded again when its 
 parent: { resource: bucket, attribute: bucket_id }
 id: key
 known_as: [key]
-read: { list: listObjects.objects, folders: folders.prefix }
+read: { list: listObjects.objects }
 send: { prefix: { folder_of: [key] } }
-update: { operation: startObjectUpload, upload: url, on: [sha256, content_type] }
+update: { operation: startObjectUpload, on: [sha256, content_type] }
 delete: { operation: deleteObjects, send: { keys: { list_of: [key] }, prefixes: [] }, errors: [failed] }
-payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified, trigger: source_hash }
+payload: { text: content, file: source, digest: sha256, trigger: source_hash }
 wait_out: [isn't ready]
 ignore: [name]
 checks:

@@ -9,7 +9,6 @@ read: { list: listTargets }
 update: updateTarget
 delete: deleteTarget
 kinds:
-  field: target_type
   each:
     App: { needs: [app_id], allows: [protocol] }
     Bucket: { needs: [bucket_id], allows: [protocol] }

@@ -34,6 +34,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only lower case letters, digits and hyphens, start with a letter and not end with a hyphen",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -72,6 +73,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -95,6 +97,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "have only letters, digits, underscores, dots and hyphens, and not start with a dot or a hyphen",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -133,6 +136,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -157,6 +161,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -184,6 +189,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -221,6 +227,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -280,6 +287,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "be one line",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -305,6 +313,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -331,6 +340,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -359,6 +369,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -394,6 +405,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -428,6 +440,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -462,6 +475,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -493,6 +507,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -524,6 +539,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -551,6 +567,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "start with a slash and have no spaces",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -577,6 +594,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -603,6 +621,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -628,6 +647,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },
@@ -653,6 +673,7 @@ pub static RESOURCE: Resource = Resource {
                     pattern: "",
                     reserved: "",
                 },
+                ..Rules::NONE
             }),
             ..Attribute::PLAIN
         },

@@ -25,6 +25,9 @@ pub struct Conventions {
     /// The values of an object's `status` field.
     /// Example: `status: { ready: Ready, failed: Failed, deleting: Terminating }`
     pub status: StatusWords,
+    /// The field that explains the failure of a job or a replica, where it has one.
+    /// Example: `reason: message`
+    pub reason: Option<String>,
     /// How the API words its refusals.
     /// Example: `refusals: { passing: [not ready yet] }`
     #[serde(default)]
@@ -154,9 +157,12 @@ fn check_names(conventions: &Conventions, api: &Api, root: &Location) {
     let answers = api.operations.values().map(|operation| &operation.answer);
     let fields: Vec<_> = answers.flat_map(fields_within).collect();
     let names = || fields.iter().map(|(name, _)| *name);
-    if !names().any(|name| *name == conventions.id) {
-        root.at("id")
-            .unknown::<(), _>("response field", &conventions.id, names());
+    let reason = conventions.reason.iter().map(|field| ("reason", field));
+    for (key, field) in reason.chain([("id", &conventions.id)]) {
+        if !names().any(|name| name == field) {
+            root.at(key)
+                .unknown::<(), _>("response field", field, names());
+        }
     }
     let has_ready = |shape: &Shape| shape.rules.one_of.contains(&conventions.status.ready);
     let statuses = (fields.iter()).filter(|(name, shape)| *name == STATUS || has_ready(shape));

@@ -19,6 +19,7 @@ mod reach;
 mod rules;
 mod rust;
 mod rust_type;
+pub mod scaffold;
 mod shape;
 mod token_check;
 mod yaml;
@@ -68,12 +69,13 @@ fn generate_around(
     // Overrides would be blamed for whatever these three lack.
     let is_sound = mistakes.count() == 0;
     let files = overrides::parse(under(sources, OVERRIDES), &mistakes);
-    let overrides = overrides::load(&files);
+    let mut overrides = overrides::load(&files);
     let (Some(api), Some(conventions), true) = (api, conventions, is_sound) else {
         return Err(mistakes.report());
     };
 
     conventions::read(sources, Some(&api), &of_conventions);
+    overrides::implied::fill(&mut overrides, &api, &conventions);
     let provider = infer::provider(&infer::Project {
         api: &api,
         conventions: &conventions,

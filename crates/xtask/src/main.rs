@@ -12,6 +12,7 @@ mod test;
 use std::process::ExitCode;
 
 use clap::Parser;
+use harness::shell::{Run, cargo};
 
 /// Project tasks. Outside programs that they need are installed under target/tools.
 #[derive(Parser)]
@@ -19,6 +20,11 @@ use clap::Parser;
 enum Task {
     /// Apply examples/demo against a sandbox, show its outputs, plan again and destroy
     Demo,
+    /// Write a first override and example for the resource that an operation lists
+    Scaffold {
+        /// The operationId of the list, such as listClusters
+        list: String,
+    },
     /// Run the tests of every crate
     Test(test::Args),
     /// Run the formatter and linters, and check that a build changes no file
@@ -46,6 +52,9 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Demo => demo::run(),
+        Task::Scaffold { list } => {
+            (cargo("run --quiet --package codegen --bin scaffold --").arg(list)).run()
+        }
         Task::Test(args) => test::run(&args),
         Task::Lint => lint::run(),
         Task::Bench(args) => bench::run(&args),

@@ -142,12 +142,9 @@ fn check_step(declaration: &Declaration, step: &Step, phase: Phase, location: &L
 fn check_companions(declaration: &Declaration) {
     let Declaration { keys, location, .. } = declaration;
     let has = |phase| !declaration.steps(phase).is_empty();
-    let updates = declaration.steps(Phase::Update);
-    let uploads = updates.iter().any(|(step, _)| step.upload.is_some());
     let timeouts = location.at("timeouts");
     require(location, "prepare", has(Phase::Create), "`create`");
     require(location, "adopt", has(Phase::Create), "`create`");
-    require(location, "payload", uploads, "a step with `upload`");
     let can_update = has(Phase::Update) || keys.pause.is_some();
     require(&timeouts, "update", can_update, "`update` or `pause`");
     require(&timeouts, "delete", has(Phase::Delete), "`delete`");

@@ -21,14 +21,6 @@ pub fn resolve(scope: &Scope, step: &Location) -> Option<Replicas> {
         (location.at("read")).mistake(format!("`{}` is not a list", keys.read));
     }
     let owner = format!("`{}`", keys.read);
-    let field = |key, name| shape.require(name, &owner, &location.at(key));
-    field("id", &keys.id);
-    if let Some(reason) = &keys.reason {
-        field("reason", reason);
-    }
-    if field("ready", &keys.ready).is_some_and(|ready| !matches!(ready.form, Form::Bool)) {
-        (location.at("ready")).mistake(format!("`{}` is not a boolean", keys.ready));
-    }
     let status = shape.require(
         shape.status_field_with(&keys.failed),
         &owner,

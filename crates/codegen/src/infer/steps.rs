@@ -373,9 +373,7 @@ fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
         .one_of;
     let word = |key, own: &Option<String>, usual: &Option<String>| {
         let Some(word) = own.as_ref().or(usual.as_ref()) else {
-            location.mistake(format!(
-                "give the status for `{key}`, here or in {CONVENTIONS}"
-            ));
+            location.mistake(format!("give the status for `{key}` in {CONVENTIONS}"));
             return String::new();
         };
         check_status(key, word, documented, &location);

@@ -1,6 +1,7 @@
 //! The override language. These doc comments become the JSON Schema and the reference page.
 //!
-//! Each example is part of an override, of today or of a release, which a test builds.
+//! Each example is part of an override, of today or of a release, which a test builds. A key
+//! that is marked `deprecated` or `skip` is inferred, in `implied.rs`, and is not on the page.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -73,13 +74,13 @@ pub struct Override {
     /// Example: `jobs: { staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable] } }`
     pub jobs: IndexMap<String, Job>,
     /// The running copies of the object, which tell whether a step that `restarts` has worked. An action has its parent's.
-    /// Example: `replicas: { read: listAppReplicas, id: name, ready: ready }`
+    /// Example: `replicas: { read: listAppReplicas, failed: [Crashing] }`
     pub replicas: Option<Replicas>,
     /// Variants of the object, each with attributes of its own.
     /// Example: `kinds: { each: { App: { needs: [app_id] }, Bucket: { needs: [bucket_id] } } }`
     pub kinds: Option<Kinds>,
     /// The attributes that describe the bytes which a step uploads.
-    /// Example: `payload: { text: content, file: source, media_type: content_type, size: size, digest: sha256, modified: last_modified, trigger: source_hash }`
+    /// Example: `payload: { text: content, file: source, digest: sha256, trigger: source_hash }`
     pub payload: Option<Payload>,
     /// Objects that Cloider makes for itself. Listings leave them out.
     /// Example: `platform: { owns: { is_true: [apps] } }`
@@ -124,7 +125,7 @@ pub struct Parent {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Read {
-    /// The operation that lists the collection, then `.field` if the list is inside the answer.
+    /// The operation that lists the collection, then `.field` if the list is inside the answer. If the answer has a query parameter as a field, and so has each entry of a second list, those entries are folders to list in turn.
     /// Example: `list: listObjects.objects`
     pub list: Option<String>,
     /// The object's own GET. Beside a list it only confirms, so a status endpoint serves.
@@ -139,8 +140,7 @@ pub struct Read {
     /// For a data source, a named function that is true of the one wanted element of the list.
     /// Example: `find: { has_name: [tags, tag] }`
     pub find: Option<Call>,
-    /// For a list that shows one folder: the path to its subfolders, ending in the parameter's name.
-    /// Example: `folders: folders.prefix`
+    #[schemars(extend("deprecated" = true))]
     pub folders: Option<String>,
 }
 
@@ -172,8 +172,7 @@ pub struct Step {
     /// Fields of a successful answer that report a failure when they are not empty.
     /// Example: `errors: [failed]`
     pub errors: Vec<String>,
-    /// The field of the answer with a presigned URL to upload the `payload` to.
-    /// Example: `upload: url`
+    #[schemars(extend("deprecated" = true))]
     pub upload: Option<String>,
     /// The job to follow to its end. After a failure, the next plan offers the change again.
     /// Example: `follow: build`
@@ -259,7 +258,7 @@ pub struct Status {
     pub gone: Option<String>,
 }
 
-/// The value of `pause`.
+/// The value of `pause`. The conventions give the statuses.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pause {
@@ -269,11 +268,9 @@ pub struct Pause {
     /// The operation that resumes.
     /// Example: `resume: resumeCluster`
     pub resume: String,
-    /// The status on the way, if not that of the conventions.
-    /// Example: `pausing: Pausing`
+    #[schemars(extend("deprecated" = true))]
     pub pausing: Option<String>,
-    /// The status at the end, if not that of the conventions.
-    /// Example: `paused: Paused`
+    #[schemars(extend("deprecated" = true))]
     pub paused: Option<String>,
 }
 
@@ -298,8 +295,7 @@ pub struct Job {
     /// Those that mean failure.
     /// Example: `failed: [Failed, Canceled]`
     pub failed: Vec<String>,
-    /// The field that explains a failure.
-    /// Example: `reason: message`
+    #[schemars(extend("deprecated" = true))]
     pub reason: Option<String>,
     /// The operation that gives the log, whose end a failure shows.
     /// Example: `log: getBuildLog`
@@ -324,7 +320,7 @@ pub struct JobReport {
     pub text: Call,
 }
 
-/// The value of `replicas`.
+/// The value of `replicas`. A replica is known by its id or its `name`, and serves while its boolean `ready` is true.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Replicas {
@@ -339,30 +335,26 @@ pub struct Replicas {
     /// Example: `unless: { applied: none }`
     #[serde(default)]
     pub unless: Condition,
-    /// The field that tells a new replica from an old one.
-    /// Example: `id: name`
+    #[serde(skip)]
     pub id: String,
-    /// The field that is true of a replica that serves.
-    /// Example: `ready: ready`
+    #[serde(skip)]
     pub ready: String,
     /// The values of a replica's `status` that mean failure.
     /// Example: `failed: [Crashing]`
     #[serde(default)]
     pub failed: Vec<String>,
-    /// The field that says what is wrong with a replica.
-    /// Example: `reason: message`
+    #[serde(skip)]
     pub reason: Option<String>,
     /// The operation that replaces them, for when sending the same values again does not.
     /// Example: `retry: restartApp`
     pub retry: Option<String>,
 }
 
-/// The value of `kinds`.
+/// The value of `kinds`. A field whose choices are the kinds' names tells the kind in requests and answers.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Kinds {
-    /// The field that names the kind in requests and answers, if there is one.
-    /// Example: `field: target_type`
+    #[schemars(extend("deprecated" = true))]
     pub field: Option<String>,
     /// The kinds by name. The first whose first needed attribute is set applies; attributes of the others are null.
     /// Example: `each: { App: { needs: [app_id], allows: [protocol] } }`
@@ -381,7 +373,7 @@ pub struct Kind {
     pub allows: Vec<String>,
 }
 
-/// The value of `payload`. Each key names an attribute.
+/// The value of `payload`. Each key names an attribute. The update that runs `on` the digest asks where to upload: its request has the size and a field that ends in `type`, and its answer one that ends in `url`. The object has one time, that of its last write.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Payload {
@@ -391,17 +383,17 @@ pub struct Payload {
     /// The path of a file with the bytes.
     /// Example: `file: source`
     pub file: String,
-    /// Their media type.
-    /// Example: `media_type: content_type`
+    #[serde(default)]
+    #[schemars(extend("deprecated" = true))]
     pub media_type: String,
-    /// Their length, which the plan fills in for text and the apply for a file.
-    /// Example: `size: size`
+    #[serde(default)]
+    #[schemars(extend("deprecated" = true))]
     pub size: String,
-    /// Their SHA-256, which is filled in as the length is, and which a change elsewhere clears.
+    /// Their SHA-256, which the plan fills in for text and the apply for a file, and which a change elsewhere clears.
     /// Example: `digest: sha256`
     pub digest: String,
-    /// When they were last written.
-    /// Example: `modified: last_modified`
+    #[serde(default)]
+    #[schemars(extend("deprecated" = true))]
     pub modified: String,
     /// An argument that, where it is set, tells in the file's place when the file has changed.
     /// Example: `trigger: source_hash`
@@ -522,7 +514,7 @@ pub struct Attribute {
     /// Example: `remedies: { Domains still point at this website: "A target routes to the website. Remove it or point it elsewhere, and apply that first." }`
     pub remedies: IndexMap<String, String>,
     /// The attribute is a set of ids of other objects, each of which lists this one.
-    /// Example: `joins: { resource: database, field: trusted_sources, operation: setDatabaseTrustedSources, entry: trusted_app }`
+    /// Example: `joins: { operation: setDatabaseTrustedSources, entry: trusted_app }`
     pub joins: Option<Joins>,
 }
 
@@ -530,13 +522,13 @@ pub struct Attribute {
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Joins {
-    /// The resource that those objects are.
-    /// Example: `resource: database`
+    #[serde(default)]
+    #[schemars(extend("deprecated" = true))]
     pub resource: String,
-    /// Their field with the list.
-    /// Example: `field: trusted_sources`
+    #[serde(default)]
+    #[schemars(extend("deprecated" = true))]
     pub field: String,
-    /// The operation that replaces the list.
+    /// The `update` of their resource that replaces the list, and holds nothing else.
     /// Example: `operation: setDatabaseTrustedSources`
     pub operation: String,
     /// A named function that gives this object's entry.

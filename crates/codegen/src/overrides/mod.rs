@@ -1,5 +1,6 @@
 //! Reads the files in `schema-overrides/`.
 
+pub mod implied;
 mod keys;
 mod structure;
 

@@ -3,6 +3,7 @@
 
 use serde_json::Value as Json;
 
+use super::implied::is_retired;
 use crate::yaml::Location;
 
 /// Reports each key and value that does not fit, and says whether all did.
@@ -69,7 +70,9 @@ impl<'a> Checker<'a> {
                 let valid = schema["properties"]
                     .as_object()
                     .into_iter()
-                    .flat_map(|keys| keys.keys());
+                    .flatten()
+                    .filter(|(_, rule)| !is_retired(rule))
+                    .map(|(key, _)| key);
                 entry.unknown("key", key, valid).unwrap_or(false)
             } else if entry.json().is_null() && schema["properties"].get(key).is_some() {
                 entry.mistake(format!("the key `{key}` has no value"));

@@ -24,7 +24,8 @@ pub const FOLDERS: [&str; 6] = [
 ];
 
 pub fn render(provider: &Provider, functions: &Functions) -> Files {
-    let (schema, conventions) = (overrides::json_schema(), conventions::json_schema());
+    let schema = overrides::implied::without_retired_keys(overrides::json_schema());
+    let conventions = conventions::json_schema();
     let mut files = Files::from([
         (
             format!("{}/override.schema.json", rust::FOLDER),

@@ -15,5 +15,6 @@ mod references;
 mod released;
 mod reports;
 mod saved_forms;
+mod scaffold;
 mod tree;
 mod updates;

@@ -49,19 +49,55 @@ fn mistakes_in_replicas_fail_the_build() {
         codegen::generate(&sources).err().unwrap().to_string()
     };
     let said = report(&[
-        ("ready: ready", "ready: restarts"),
-        ("id: name", "id: nam"),
         ("[Crashing]", "[Crashed]"),
         ("unless: { applied: none }", "unless: { aplied: none }"),
     ]);
+    for cause in ["`Crashed`", "`aplied`"] {
+        assert!(said.contains(cause), "{cause}: {said}");
+    }
+    let said = report(&[("restarts: true", "restarts: false")]);
+    assert!(said.contains("`replicas` needs"), "{said}");
+}
+
+#[test]
+fn what_a_retired_key_said_is_inferred_or_stops_the_build() {
+    for (resource, inferred) in [
+        ("bucket_object", "folder_parameter:Some(\"prefix\")"),
+        ("bucket_object", "media_type:\"content_type\",size:\"size\""),
+        ("bucket_object", "modified:\"last_modified\""),
+        ("bucket_object", "upload_url:text_of(&answer.url)"),
+        ("target", "shows_kind:true"),
+        ("app", "resource:&super::DATABASE,field:\"trusted_sources\""),
+        ("app", "reason:text_of(&item.message)"),
+    ] {
+        assert!(code(resource).contains(inferred), "{resource}: {inferred}");
+    }
+    assert!(!code("app").contains("shows_kind:true"));
+    assert!(!TODAY.output["generated/override.schema.json"].contains("\"media_type\""));
+
+    let mut sources = read_sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
+    for (path, old, new) in [
+        (APP, "read: listAppReplicas", "read: listBuilds"),
+        (
+            APP,
+            "operation: setDatabaseTrustedSources",
+            "operation: restoreDatabase",
+        ),
+        (
+            "schema-overrides/bucket_object.yaml",
+            "on: [sha256, ",
+            "on: [",
+        ),
+    ] {
+        let text = sources.get_mut(path).unwrap();
+        *text = text.replace(old, new);
+    }
+    let said = codegen::generate(&sources).err().unwrap().to_string();
     for cause in [
-        "`restarts` is not a boolean",
-        "`nam`",
-        "`Crashed`",
-        "`aplied`",
+        "needs a boolean `ready`",
+        "must be an `update`",
+        "needs `on: [sha256]`",
     ] {
         assert!(said.contains(cause), "{cause}: {said}");
     }
-    let said = report(&[(", restarts: true", "")]);
-    assert!(said.contains("`replicas` needs"), "{said}");
 }
