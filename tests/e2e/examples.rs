@@ -21,6 +21,10 @@ pub fn resources() -> impl Iterator<Item = &'static View> {
     View::all().filter(|view| view.role == Role::Resource)
 }
 
+pub fn is_chosen(view: &View) -> bool {
+    env::var(ONLY_VARIABLE).map_or(true, |only| only.is_empty() || only == view.type_name)
+}
+
 pub fn configuration(view: &View) -> String {
     example_file(view, "resource.tf")
 }
@@ -31,10 +35,7 @@ fn example_file(view: &View, name: &str) -> String {
 
 #[test]
 fn every_example_is_applied_read_changed_recreated_imported_and_destroyed() {
-    let only = env::var(ONLY_VARIABLE).ok().filter(|name| !name.is_empty());
-    let chosen: Vec<_> = resources()
-        .filter(|view| only.as_ref().is_none_or(|name| name == view.type_name))
-        .collect();
+    let chosen: Vec<_> = resources().filter(|view| is_chosen(view)).collect();
     assert!(!chosen.is_empty(), "{ONLY_VARIABLE} names no resource type");
     let (queue, failed) = (Mutex::new(chosen), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap().pop();

@@ -138,6 +138,7 @@ impl Blueprint {
         let roll = self.roll(address);
         let arguments = generate(&mut Draft {
             address,
+            ty,
             name: format!("name-{}", roll.lasting),
             lasting: Rng::with_seed(roll.lasting.into()),
             passing: Rng::with_seed(roll.passing),
@@ -151,6 +152,7 @@ impl Blueprint {
 /// What a generator draws on.
 pub struct Draft<'a> {
     pub address: &'a str,
+    pub ty: &'static Type,
     pub name: String,
     lasting: Rng,
     passing: Rng,
@@ -171,6 +173,16 @@ impl Draft<'_> {
     /// A choice that changes only with the name.
     pub fn settle_on<T, const N: usize>(&mut self, options: [T; N]) -> T {
         self.lasting.choice(options).unwrap()
+    }
+
+    /// As `settle_on` or as `pick`, among a number of options that is not constant.
+    pub fn index_below(&mut self, count: usize, lasts: bool) -> usize {
+        let rng = if lasts {
+            &mut self.lasting
+        } else {
+            &mut self.passing
+        };
+        rng.usize(..count)
     }
 
     /// Mostly this address, and at times that of an alternative, so that edits change references.

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use tfplugin::{Block, Kind, Provider};
 
 use super::blueprint::Generator;
-use super::generators as generate;
+use super::{derived, generators as generate};
 
 #[derive(Debug)]
 pub struct Type {
@@ -104,18 +104,26 @@ static DESCRIBED: LazyLock<BTreeMap<&str, (&View, Block)>> = LazyLock::new(|| {
 
 impl Type {
     pub fn named(name: &str) -> &'static Self {
-        TYPES.iter().find(|ty| ty.name == name).unwrap_or_else(|| {
-            panic!(
-                "The simulation lacks the resource `{name}`. Write its generator in \
-                 tests/simulation/generators.rs, and add it to TYPES in tests/simulation/catalog.rs."
-            )
-        })
+        let mut types = TYPES.iter().chain(Self::derived());
+        (types.find(|ty| ty.name == name))
+            .unwrap_or_else(|| panic!("The simulation lacks the resource `{name}`."))
     }
 
-    /// One for each resource type of the provider.
+    /// Those with an entry of their own, in the provider's order.
     pub fn all() -> Vec<&'static Self> {
         let views = View::all().filter(|view| view.role == Role::Resource);
-        views.map(|view| Self::named(view.resource.name)).collect()
+        let entry = |view: &View| TYPES.iter().find(|ty| ty.name == view.resource.name);
+        views.filter_map(entry).collect()
+    }
+
+    /// The provider's other resource types.
+    pub fn derived() -> &'static [Self] {
+        static DERIVED: LazyLock<Vec<Type>> = LazyLock::new(|| {
+            let resources = DESCRIBED.values().map(|(view, _)| view.resource);
+            let others = resources.filter(|one| TYPES.iter().all(|ty| ty.name != one.name));
+            others.filter_map(derived::entry).collect()
+        });
+        &DERIVED
     }
 
     pub fn type_name(&self) -> String {

@@ -60,7 +60,7 @@ impl Object {
             return false;
         };
         let path = format!("{}/{}", collection.replace("{}", &self.parent), self.id);
-        sandbox.call("DELETE", &path, Json::Null).0 == 200
+        (200..300).contains(&sandbox.call("DELETE", &path, Json::Null).0)
     }
 }
 

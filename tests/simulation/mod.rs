@@ -3,6 +3,7 @@
 
 mod blueprint;
 mod catalog;
+mod derived;
 mod generators;
 mod inventory;
 mod marks;

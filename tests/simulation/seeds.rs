@@ -12,9 +12,9 @@ use super::story::Story;
 use super::world::World;
 use super::{marks, on_paused_clock, turns};
 
-const SEEDS: &str = "CLOIDER_SIMULATION_SEEDS";
+pub const SEEDS: &str = "CLOIDER_SIMULATION_SEEDS";
 const FIRST: &str = "CLOIDER_SIMULATION_FIRST";
-const SEED: &str = "CLOIDER_SIMULATION_SEED";
+pub const SEED: &str = "CLOIDER_SIMULATION_SEED";
 const DEFAULT_SEEDS: u64 = 1700;
 
 /// Also gives the types that the story left in state, and the rare turns and marks that it reached.
@@ -37,7 +37,7 @@ pub fn play(seed: u64, prepare: impl FnOnce(&mut World)) -> Verdict<BTreeSet<Str
     })
 }
 
-fn setting(name: &str) -> Option<u64> {
+pub fn setting(name: &str) -> Option<u64> {
     let text = std::env::var(name).ok()?;
     Some(
         text.parse()

@@ -39,9 +39,13 @@ pub struct Story {
 
 impl Story {
     pub fn new(seed: u64) -> Self {
+        let types = subjects();
+        Self::about(types[(seed % types.len() as u64) as usize], seed)
+    }
+
+    pub fn about(subject: &'static Type, seed: u64) -> Self {
         let (mut rng, types) = (Rng::with_seed(seed), subjects());
         let mut blueprint = Blueprint::new(rng.fork());
-        let subject = types[(seed % types.len() as u64) as usize];
         blueprint.add(subject.name, subject);
         match rng.u8(..4) {
             0 | 1 => blueprint.add_sibling(subject.name),

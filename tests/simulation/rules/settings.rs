@@ -3,7 +3,7 @@
 use super::losses::is_warned_of;
 use super::{Outcome, Rule, Verdict, deletes_what_another_keeps};
 use crate::simulation::inventory::{Object, holders};
-use crate::simulation::stored::{Field, is_same};
+use crate::simulation::stored::{Field, is_same, stale_secret};
 use crate::simulation::terraform::{ALL, Action};
 
 pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
@@ -26,6 +26,11 @@ pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
             }
             return Rule::StoredAsConfigured.broken(format!("{address}: it does not exist"));
         };
+        if let Some(name) = stale_secret(outcome.after, &object, &state[address].values) {
+            return Rule::StoredAsConfigured.broken(format!(
+                "{address}: state has another `{name}` than the API"
+            ));
+        }
         for (name, Field { configured, stored }) in fields {
             let is_free = declaration.ignores(&name) || outcome.was_written_late(&object, &name);
             if let Some(configured) = configured.filter(|_| is_new || !is_free)

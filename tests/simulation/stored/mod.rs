@@ -1,12 +1,14 @@
 //! Compares a configuration with the sandbox's own store. It uses nothing of the provider, whose
 //! mappings could hide the very difference that it looks for.
 
+mod derived;
 mod objects;
 mod resources;
 
 use std::collections::BTreeMap;
 
 use cloider_sandbox::Sandbox;
+pub use derived::stale_secret;
 pub use objects::Inventory;
 use serde_json::{Map, Value as Json, json};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::{Account, items, text};
+use super::{Account, derived, items, text};
 use crate::simulation::inventory::Object;
 
 /// Each object with its record. One that is being deleted is left out, as is what the platform makes.
@@ -23,7 +23,7 @@ const TOP_LEVEL: [(&str, &str); 7] = [
 
 impl Account {
     pub fn objects(&self) -> Inventory<'_> {
-        let mut all = Inventory::new();
+        let mut all = derived::objects(self);
         for (ty, collection) in TOP_LEVEL {
             let records = self.living(collection);
             for record in records.filter(|record| record["shown"]["apps"] != true) {
@@ -59,13 +59,18 @@ impl Account {
     pub fn is_in_flux(&self, id: &str) -> bool {
         items(&self.0["transitions"]).any(|next| {
             let change = &next["change"];
-            next["id"] == id && (change["Status"] == "Terminating" || change["Plan"].is_string())
+            // The generic store names an object by its path.
+            text(&next["id"]).rsplit('/').next() == Some(id)
+                && (change["Status"] == "Terminating" || change["Plan"].is_string())
         })
     }
 
     pub fn status_of(&self, id: &str) -> Option<&str> {
         let mut records = TOP_LEVEL.iter().flat_map(|(_, all)| items(&self.0[all]));
-        records.find(|record| id_of(record) == id)?["shown"]["status"].as_str()
+        match records.find(|record| id_of(record) == id) {
+            Some(record) => record["shown"]["status"].as_str(),
+            None => derived::status_of(self, id),
+        }
     }
 
     /// The database that this one was restored from, whose password it has.
@@ -83,7 +88,10 @@ impl Account {
                 .map(|variable| &variable["value"])
                 .chain([&app["registry_password"]])
         });
-        let all = passwords.chain(of_apps).chain([&self.0["write_token"]]);
+        let all = passwords
+            .chain(of_apps)
+            .chain(derived::secrets(self))
+            .chain([&self.0["write_token"]]);
         all.map(text).filter(|secret| !secret.is_empty())
     }
 

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
-use super::{Comparison, THEIRS, items, text};
+use super::{Comparison, THEIRS, derived, items, text};
 
 pub fn compare(it: &mut Comparison) -> Option<()> {
     let ty = it.object.ty;
@@ -27,7 +27,7 @@ pub fn compare(it: &mut Comparison) -> Option<()> {
         "domain_verification" => domain_verification(it),
         "dns_record" => dns_record(it),
         "target" => target(it),
-        _ => panic!("Nothing compares a {ty}. Add it to tests/simulation/stored/resources.rs."),
+        _ => derived::compare(it),
     }
 }
 
