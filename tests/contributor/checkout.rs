@@ -4,15 +4,19 @@ use std::env::consts::{DLL_EXTENSION, EXE_SUFFIX};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use tempfile::TempDir;
 
 const PACKAGE: &str = env!("CARGO_PKG_NAME");
-const SOURCES: [&str; 12] = [
+const SOURCES: &[&str] = &[
     ".cargo",
+    "ARCHITECTURE.md",
+    "CONTRIBUTING.md",
     "Cargo.lock",
     "Cargo.toml",
+    "LICENSE",
+    "README.md",
     "build.rs",
     "crates",
     "docs",
@@ -35,7 +39,7 @@ impl Checkout {
     /// Borrows the dependencies that were built for this test, so that only the provider compiles.
     pub fn new() -> Self {
         let checkout = Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        for source in SOURCES {
+        for &source in SOURCES {
             mirror(&harness::root().join(source), &checkout.path(source), &copy).expect(source);
         }
         fs::create_dir(checkout.path(".git")).unwrap();
@@ -89,37 +93,59 @@ impl Checkout {
         }
     }
 
+    /// Adds paths and schemas to the document.
+    pub fn describe(&self, paths: &str, schemas: &str) {
+        for (line, addition) in [("\npaths:\n", paths), ("\n  schemas:\n", schemas)] {
+            self.replace(super::DOCUMENT, line, &format!("{line}{addition}"));
+        }
+    }
+
     /// Fails with what Cargo printed.
     pub fn build(&self) -> Result<(), String> {
-        let mut cargo = Command::new(env!("CARGO"));
-        // `--workspace` and `--examples` select the features that `cargo xtask test` builds with.
-        cargo.args([
-            "build",
-            "--frozen",
-            "--color=never",
-            "--workspace",
-            "--examples",
-            "--bin",
-            PACKAGE,
-        ]);
+        self.build_program(PACKAGE)
+    }
+
+    /// The program behind `cargo xtask scaffold`, which need not compile its dependencies again.
+    pub fn scaffold(&self, list: &str) {
+        self.build_program("scaffold").unwrap();
+        let program = self.path(&format!("target/{PROFILE}/scaffold{EXE_SUFFIX}"));
+        run(Command::new(program).arg(list).current_dir(&self.0)).unwrap();
+    }
+
+    /// Runs what `cargo xtask test` does for these filters, and gives all that was printed.
+    pub fn test(&self, cli: &Path, variable: Option<(&str, &str)>, filters: &str) -> String {
+        let mut cargo = self.cargo("test");
+        cargo.args(["--no-fail-fast", "--", "--show-output"]);
+        cargo.args(filters.split(' ')).envs(variable);
+        cargo.env(harness::CLI_VARIABLE, cli);
+        cargo.env_remove(harness::skips::REBUILDS_VARIABLE);
+        cargo.env_remove(harness::skips::FILE_VARIABLE);
+        run(&mut cargo).unwrap_or_else(|_| panic!("the tests `{filters}` failed with {variable:?}"))
+    }
+
+    fn build_program(&self, name: &str) -> Result<(), String> {
+        // `--examples` selects the features that the tests are built with.
+        run(self.cargo("build").args(["--examples", "--bin", name])).map(drop)
+    }
+
+    fn cargo(&self, task: &str) -> Command {
+        let mut cargo =
+            harness::shell::cargo(&format!("{task} --frozen --color=never --workspace"));
         cargo.args((PROFILE == "release").then_some("--release"));
+        cargo.current_dir(&self.0).env_remove("OUT_DIR");
+        cargo.env("CARGO_TARGET_DIR", self.path("target"));
         cargo
-            .current_dir(self.0.path())
-            .env("CARGO_TARGET_DIR", self.path("target"));
-        // Cargo sets these for a test, and a build script that watches one would run again.
-        for (name, _) in env::vars_os() {
-            let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
-            if prefixes
-                .iter()
-                .any(|prefix| name.to_string_lossy().starts_with(prefix))
-            {
-                cargo.env_remove(name);
-            }
-        }
-        let output = cargo.output().expect("cargo starts");
-        let printed = String::from_utf8_lossy(&output.stderr).into_owned();
-        println!("{printed}");
-        output.status.success().then_some(()).ok_or(printed)
+    }
+}
+
+fn run(command: &mut Command) -> Result<String, String> {
+    let output = command.output().expect("the program starts");
+    let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    println!("{printed}");
+    if output.status.success() {
+        Ok(printed)
+    } else {
+        Err(printed)
     }
 }
 

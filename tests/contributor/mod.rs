@@ -2,12 +2,12 @@
 
 mod api_changes;
 mod checkout;
-mod ssh_keys;
+mod new_resources;
 
 use std::collections::BTreeSet;
 use std::fs;
 
-use harness::{Action, Project};
+use harness::Project;
 use serde_json::Value;
 
 use checkout::Checkout;
@@ -15,33 +15,32 @@ use checkout::Checkout;
 const GUIDE: &str = include_str!("../../CONTRIBUTING.md");
 const DOCUMENT: &str = "openapi/cloider.yaml";
 const CLUSTER: &str = "schema-overrides/cluster.yaml";
-const EXAMPLE: &str = "examples/resources/cloider_ssh_key/resource.tf";
 
-/// One test, because a copy's first build is the expensive one.
+/// One test, so that the provider and its tests are compiled once.
 #[test]
 fn the_guides_jobs_need_no_rust() {
     if !harness::skips::rebuilds_requested() {
         return;
     }
     let checkout = Checkout::new();
-    rename_fields_that_only_rust_reads(&checkout);
-    gain_a_field(&checkout);
+    // The sandbox keeps the old names, so the renames are taken back before anything runs.
+    let originals = [DOCUMENT, CLUSTER].map(|path| (path, checkout.read(path)));
     rename_a_field(&checkout);
-    add_a_resource(&checkout);
-    checkout.build().unwrap();
+    rename_fields_that_only_rust_reads(&checkout);
+    let page = checkout.read("docs/resources/cluster.md");
+    assert!(
+        page.contains("| `label` |") && !page.contains("cluster_title"),
+        "{page}"
+    );
+    for (path, text) in originals {
+        checkout.write(path, &text);
+    }
 
+    checkout.patch(DOCUMENT, block("openapi/cloider.yaml: a new field"));
+    new_resources::add(&checkout);
     let project = Project::new(checkout.provider());
-    let cluster = &schema(&project)["resource_schemas"]["cloider_cluster"]["block"]["attributes"];
-    assert!(
-        cluster["label"].is_object() && cluster["cluster_title"].is_null(),
-        "{cluster}"
-    );
-    assert!(
-        checkout
-            .read("docs/resources/ssh_key.md")
-            .contains(block(EXAMPLE))
-    );
-    use_the_resource(&project);
+    new_resources::pass_the_guides_tests(&checkout, &project);
+    has_the_new_field(&checkout, &project);
 }
 
 /// No override names these fields, so only the types of the named functions can notice.
@@ -51,8 +50,7 @@ fn rename_fields_that_only_rust_reads(checkout: &Checkout) {
         ("TrustedSource", "code", "src/named/database/firewall.rs"),
         ("ArtifactTag", "name", "src/named/registry.rs"),
     ];
-    let original = checkout.read(DOCUMENT);
-    let mut renamed = original.clone();
+    let mut renamed = checkout.read(DOCUMENT);
     for (schema, field, _) in cases {
         let start = renamed.find(&format!("\n    {schema}:\n")).expect(schema);
         let end = start + renamed[start..].find("\n\n").unwrap();
@@ -72,14 +70,10 @@ fn rename_fields_that_only_rust_reads(checkout: &Checkout) {
             each.any(|one| one.contains(&cause) && one.replace('\\', "/").contains(file));
         assert!(is_reported, "`{field}` in {file}: {errors}");
     }
-    checkout.write(DOCUMENT, &original);
 }
 
-fn gain_a_field(checkout: &Checkout) {
-    checkout.patch(DOCUMENT, block("openapi/cloider.yaml: a new field"));
-    checkout.build().unwrap();
-
-    let schema = schema(&Project::new(checkout.provider()));
+fn has_the_new_field(checkout: &Checkout, project: &Project) {
+    let schema = schema(project);
     for (kind, folder) in [
         ("resource_schemas", "resources"),
         ("data_source_schemas", "data-sources"),
@@ -115,39 +109,6 @@ fn rename_a_field(checkout: &Checkout) {
     assert_eq!(errors.matches("schema-overrides/").count(), 1, "{errors}");
 
     checkout.patch(CLUSTER, block(CLUSTER));
-}
-
-fn add_a_resource(checkout: &Checkout) {
-    for line in ["\npaths:\n", "\n  schemas:\n"] {
-        let addition = block(&format!("{DOCUMENT}, under `{}`", line.trim()));
-        checkout.replace(DOCUMENT, line, &format!("{line}{addition}"));
-    }
-    for path in ["schema-overrides/ssh_key.yaml", EXAMPLE] {
-        checkout.write(path, block(path));
-    }
-}
-
-fn use_the_resource(project: &Project) {
-    const KEY: &str = "cloider_ssh_key.deploy";
-    let api = ssh_keys::Api::in_front_of(project.sandbox());
-    project.env("CLOIDER_API_URL", &api.url);
-    project.write(block(EXAMPLE)).apply().succeeds();
-    assert_eq!(api.keys()[0]["key_name"], "deploy");
-    assert_eq!(api.keys()[0]["hashed_id"], project.id(KEY));
-    project.assert_empty_plan();
-
-    api.keys()[0]["comment"] = "set elsewhere".into();
-    project.write(block(EXAMPLE).replace("= \"deploy\"", "= \"release\""));
-    project
-        .plan()
-        .assert_action(KEY, Action::Update)
-        .apply()
-        .succeeds();
-    assert_eq!(api.keys()[0]["key_name"], "release");
-    assert_eq!(api.keys()[0]["comment"], "set elsewhere");
-
-    project.destroy().succeeds();
-    assert!(api.keys().is_empty());
 }
 
 /// The rest of the guide's code block whose first line is this comment.
