@@ -23,6 +23,7 @@ enum Home<'a> {
 pub struct Write<'a> {
     pub operation: &'a Described,
     kind: Option<&'a Kind>,
+    keeps_omitted: bool,
     /// The fields that the operation can set, by their names in the object.
     names: Vec<String>,
     /// Those that this request sets or empties.
@@ -31,7 +32,7 @@ pub struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
-    pub fn new(operation: &'a Described, kind: Option<&'a Kind>, body: Value) -> Self {
+    pub fn new(api: &Api, operation: &'a Described, kind: Option<&'a Kind>, body: Value) -> Self {
         let shown = kind.map_or(&Value::Null, |kind| &kind.shown);
         let (mut schema, mut body) = (&operation.request, body);
         if let Some((name, inner)) = envelope(schema, shown) {
@@ -43,10 +44,16 @@ impl<'a> Write<'a> {
         let mut write = Self {
             operation,
             kind,
+            keeps_omitted: false,
             names: Vec::new(),
             schemas: Vec::new(),
             given: Fields::new(),
         };
+        let method = operation.method.as_str();
+        let omitted = api.conventions["omitted"][method].as_str();
+        let is_create = kind.is_some_and(|kind| kind.collections.contains(&operation.template));
+        write.keeps_omitted =
+            !is_create && omitted.map_or(method == "PATCH", |word| word == "kept");
         if schema::is_object(schema) {
             let is_alone = properties(schema).count() == 1 && write.is_below_object();
             for (name, field) in properties(schema).filter(|(_, field)| field["readOnly"] != true) {
@@ -76,7 +83,9 @@ impl<'a> Write<'a> {
 
     fn take(&mut self, name: String, schema: &'a Value, value: Option<Value>) {
         self.names.push(name.clone());
-        let is_kept = self.operation.method == "PATCH" || schema["x-kept-if-omitted"] == true;
+        let is_kept = schema["x-kept-if-omitted"]
+            .as_bool()
+            .unwrap_or(self.keeps_omitted);
         let value = value.or_else(|| values::default(schema).filter(|_| !is_kept));
         if value.is_some() || !is_kept {
             self.schemas.push((name.clone(), schema));
@@ -126,7 +135,7 @@ impl<'a> Write<'a> {
             None => None,
         };
         if let Some(undone) = undone {
-            let write = Write::new(undone, self.kind, Value::Null);
+            let write = Write::new(api, undone, self.kind, Value::Null);
             let fields = write.fields_in(api, object);
             fields.retain(|name, _| !write.names.contains(name));
             fields.extend(write.given.clone());
@@ -218,7 +227,7 @@ impl<'a> Write<'a> {
             else {
                 continue;
             };
-            let attach = Write::new(attach, self.kind, Value::Null);
+            let attach = Write::new(api, attach, self.kind, Value::Null);
             let mut held = attach.schemas.iter().filter(|(name, _)| {
                 schema::requires(&attach.operation.request, name) || attach.schemas.len() == 1
             });
@@ -247,7 +256,7 @@ pub fn below(
     let Some(write) = api.beside(get, get.last_word()) else {
         return view;
     };
-    let write = Write::new(write, kind, Value::Null);
+    let write = Write::new(api, write, kind, Value::Null);
     let own = match write.home(api) {
         Home::Object => return view,
         Home::Field(name) => object.fields.get(name).and_then(Value::as_object),

@@ -40,18 +40,22 @@ pub struct Words {
 impl Words {
     /// `conventions` is the `status` of the conventions, and `shown` the object's schema.
     pub fn of(conventions: &Value, shown: &Value) -> Option<Self> {
-        let usual = conventions["field"].as_str().unwrap_or("status");
-        [usual, "status", "state", "phase"]
+        let has_ready =
+            |schema: &Value| schema::choices(schema).any(|word| *word == conventions["ready"]);
+        let others = schema::properties(shown).filter(|(_, schema)| has_ready(schema));
+        ["status"]
             .into_iter()
+            .chain(others.map(|(name, _)| name.as_str()))
+            .chain(["state", "phase"])
             .find_map(|field| {
                 let schema = &shown["properties"][field];
                 let listed = schema::choices(schema).filter_map(Value::as_str);
                 let listed: Vec<_> = listed.map(str::to_owned).collect();
                 if !listed.is_empty() {
                     Self::among(conventions, field, listed)
-                } else if field == usual && schema["type"] == "string" {
+                } else if field == "status" && schema["type"] == "string" {
                     let keys = ["ready", "failed", "deleting", "pausing", "paused"];
-                    let given = keys.iter().flat_map(|key| words(&conventions[key]));
+                    let given = keys.iter().filter_map(|key| conventions[key].as_str());
                     let listed = given.chain(["Creating"]).map(str::to_owned).collect();
                     Self::among(conventions, field, listed)
                 } else {
@@ -62,7 +66,13 @@ impl Words {
 
     fn among(conventions: &Value, field: &str, listed: Vec<String>) -> Option<Self> {
         let stage = |key: &str, usual: &str| {
-            find(&listed, words(&conventions[key]).chain(usual.split(' ')))
+            find(
+                &listed,
+                conventions[key]
+                    .as_str()
+                    .into_iter()
+                    .chain(usual.split(' ')),
+            )
         };
         let (failed, gone) = (stage("failed", FAILED), stage("gone", GONE));
         let is_passing = |word: &&String| word.to_lowercase().ends_with("ing");
@@ -135,12 +145,6 @@ pub fn inflections(verb: &str, ending: &str) -> [String; 2] {
         format!("{}{ending}", verb.strip_suffix('e').unwrap_or(verb)),
         format!("{verb}{last}{ending}"),
     ]
-}
-
-/// One word, or a list of them.
-fn words(value: &Value) -> impl Iterator<Item = &str> {
-    let listed = value.as_array().into_iter().flatten();
-    listed.chain([value]).filter_map(Value::as_str)
 }
 
 fn find(listed: &[String], wanted: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {

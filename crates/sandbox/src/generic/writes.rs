@@ -44,6 +44,7 @@ impl<'a> Writer<'a, '_> {
         let named = named.map(|step| Value::from(step.id.as_str()));
         self.place.check(self.call.account, depth)?;
         let write = Write::new(
+            self.api,
             self.operation,
             Some(kind),
             changes::body(self.call.request.body)?,
@@ -198,7 +199,12 @@ impl<'a> Writer<'a, '_> {
     /// Any write to an object or below it, but for its delete.
     pub fn change(mut self) -> Outcome {
         let (kind, mut object) = (self.place.kind(), self.writable()?);
-        let write = Write::new(self.operation, kind, changes::body(self.call.request.body)?);
+        let write = Write::new(
+            self.api,
+            self.operation,
+            kind,
+            changes::body(self.call.request.body)?,
+        );
         write.apply(self.api, &mut object)?;
         let verbs = write.verbs();
         let renews = (self.operation.last_word().split(['-', '_']))
@@ -253,7 +259,8 @@ impl<'a> Writer<'a, '_> {
             "It is already being deleted!",
         )?;
         self.writable()?;
-        Write::new(self.operation, Some(kind), Value::Null).check_attachments(self.api, &object)?;
+        Write::new(self.api, self.operation, Some(kind), Value::Null)
+            .check_attachments(self.api, &object)?;
         let words = kind.words.as_ref();
         let takes_time = words
             .is_some_and(|words| words.deleting.is_some() || words.gone.is_some())

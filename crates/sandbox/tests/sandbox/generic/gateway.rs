@@ -137,22 +137,29 @@ fn every_operation_gives_a_documented_answer_to_odd_requests() {
 }
 
 #[test]
-fn other_conventions_name_the_id_and_the_words() {
+fn other_conventions_name_the_id_the_words_and_what_an_omission_means() {
     let document = "
 openapi: 3.0.3
 paths:
   /pets:
-    post: { responses: { '200': { content: { application/json: { schema: { $ref: '#/Pet' } } } } } }
+    post: { requestBody: { $ref: '#/Name' }, responses: { '200': { content: { application/json: { schema: { $ref: '#/Pet' } } } } } }
   /pets/{pet}:
+    parameters: [{ name: pet, in: path }]
+    put: { requestBody: { $ref: '#/Name' } }
     get: { responses: { '200': { content: { application/json: { schema: { $ref: '#/Pet' } } } } } }
-Pet: { type: object, properties: { chip: { type: string }, mood: { type: string } } }";
-    let conventions = "{ id: chip, status: { field: mood, ready: [Happy, Calm] } }";
+Pet: { type: object, properties: { chip: { type: string }, name: { type: string }, mood: { enum: [Shy, Happy] } } }
+Name: { content: { application/json: { schema: { properties: { name: { type: string } } } } } }";
+    let conventions = "{ id: chip, status: { ready: Happy }, omitted: { PUT: kept } }";
     let sandbox = Sandbox::default();
     sandbox.serve_document(Document::with_conventions(document, conventions).unwrap());
-    let chip = string(&sandbox.call("POST", "/pets", NONE).1["chip"]);
+    let chip = string(&sandbox.call("POST", "/pets", json!({ "name": "Rex" })).1["chip"]);
+    assert_eq!(
+        sandbox.call("PUT", &format!("/pets/{chip}"), json!({})).0,
+        200
+    );
     assert_eq!(
         sandbox.call("GET", &format!("/pets/{chip}"), NONE),
-        (200, json!({ "chip": chip, "mood": "Happy" }))
+        (200, json!({ "chip": chip, "name": "Rex", "mood": "Happy" }))
     );
     let error = Document::parse("swagger: '2.0'").err().unwrap().to_string();
     assert!(
