@@ -1,4 +1,4 @@
-//! An account with every kind of resource and target, all made in the dashboard.
+//! An account with every kind of hand-written object and of target, all made in the dashboard.
 
 use harness::Project;
 use serde_json::{Value, json};

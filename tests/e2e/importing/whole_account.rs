@@ -7,6 +7,7 @@ use harness::{Feature, Output, Project, Running};
 use super::account::{MADE, populate};
 use crate::BIN;
 use crate::e2e::dashboard::project_under;
+use crate::e2e::examples::resources;
 
 const GENERATE: &str = "-generate-config-out=generated.tf";
 
@@ -21,13 +22,20 @@ fn print_imports(project: &Project) -> Output {
     Running::start(project.command(BIN).arg("imports")).wait()
 }
 
+fn is_setting(type_name: &str) -> bool {
+    resources().any(|view| view.type_name == type_name && view.resource.is_setting())
+}
+
 #[track_caller]
 fn assert_types(addresses: &[String]) {
     let mut counts = BTreeMap::new();
     for (type_name, _) in addresses.iter().filter_map(|one| one.split_once('.')) {
         *counts.entry(type_name).or_default() += 1;
     }
-    assert_eq!(counts, BTreeMap::from(MADE), "{addresses:#?}");
+    // A newer type may be a setting that each of these objects has.
+    let made = BTreeMap::from(MADE);
+    counts.retain(|type_name, _| made.contains_key(type_name) || !is_setting(type_name));
+    assert_eq!(counts, made, "{addresses:#?}");
 }
 
 /// Applies the generated configuration as it is. The token cannot write.
