@@ -1,5 +1,7 @@
 //! Damaged input never panics, and is never taken for something else in silence.
 
+mod agreement;
+
 use fastrand::Rng;
 use regex_lite::Regex;
 
