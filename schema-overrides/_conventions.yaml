@@ -16,3 +16,7 @@ refusals:
   already_deleting: [already being deleted]
   saved: [saved]
   read_only: [read only, read-only]
+paging:
+  - { cursor: token, next: next_token }
+  - { page: page, size: page_size, total: total }
+omitted: { POST: zero, PUT: zero, PATCH: kept }

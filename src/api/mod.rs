@@ -3,11 +3,14 @@
 pub mod decode;
 mod error;
 mod operation;
+mod paging;
 mod parameters;
 pub mod raw;
+pub mod successes;
 
 pub use error::{ApiError, ErrorKind};
-pub use operation::{Answer, Get, Operation, Page, Paged, Pages, Paging};
+pub use operation::{Answer, Get, Operation, Pages};
+pub use paging::{Page, Paging, Way};
 pub use parameters::{Parameters, check_segment};
 use progenitor_client::{ClientHooks, OperationInfo};
 

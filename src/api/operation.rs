@@ -5,43 +5,24 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 
-use super::{ApiError, Parameters};
+use super::paging::Position;
+use super::{ApiError, Paging, Parameters, raw};
 use crate::generated::client::Client;
 
-const PAGE_SIZE: usize = 100;
-const MAX_PAGES: usize = 1000;
+const MAX_PAGES: i64 = 1000;
 
 /// `B` and `A` are progenitor's types for the request's body and for the answer.
 pub struct Operation<B, A> {
     pub id: &'static str,
     pub path: &'static str,
-    pub paging: Paging<A>,
+    /// The paths of the lists that objects are looked up in. Without one, all would count as gone.
+    pub lists: &'static [&'static str],
+    pub paging: Option<Paging<A>>,
     pub call: Call<B, A>,
 }
 
 type Call<B, A> =
     for<'a> fn(&'a Client, &'a Parameters, &'a B) -> BoxFuture<'a, Result<A, ApiError>>;
-
-pub enum Paging<A> {
-    Whole,
-    Cursor(Paged<A>),
-    Numbered(Paged<A>),
-}
-
-pub struct Paged<A> {
-    pub page: fn(&A) -> Page,
-    /// Moves the elements of the second answer's lists to the first one's.
-    pub join: fn(&mut A, &mut A),
-}
-
-/// What an answer says of its place among the pages.
-#[derive(Default)]
-pub struct Page {
-    pub next_token: String,
-    pub total: Option<i64>,
-    /// The length of each of its lists.
-    pub lengths: Vec<usize>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pages {
@@ -95,43 +76,45 @@ impl<A> Operation<(), A> {
         mut parameters: Parameters,
         pages: Pages,
     ) -> Result<A, ApiError> {
-        let is_numbered = matches!(self.paging, Paging::Numbered(_));
-        if is_numbered {
-            parameters = parameters.with("page_size", PAGE_SIZE.to_string());
+        if let Some((name, size)) = self.paging.as_ref().and_then(|paging| paging.size) {
+            parameters = parameters.with(name, size.to_string());
         }
-        let mut whole = (self.call)(client, &parameters, &()).await?;
-        let (Paging::Cursor(paged) | Paging::Numbered(paged), Pages::All) = (&self.paging, pages)
-        else {
+        let mut position = Position {
+            parameters,
+            query: None,
+        };
+        let (mut whole, mut link) = self.page(client, &position).await?;
+        let (Some(paging), Pages::All) = (&self.paging, pages) else {
             return Ok(whole);
         };
-        let mut last = (paged.page)(&whole);
-        for number in 2..=MAX_PAGES {
-            let so_far = (paged.page)(&whole).longest();
-            let Some((name, value)) = last.next(is_numbered.then_some(number), so_far) else {
+        let mut last = (paging.page)(&whole);
+        for count in 1..MAX_PAGES {
+            let so_far = (paging.page)(&whole).longest();
+            let Some(next) = paging.way.after(&position, (last, link), count, so_far)? else {
                 return Ok(whole);
             };
-            parameters = parameters.with(name, value);
-            let mut page = (self.call)(client, &parameters, &()).await?;
-            last = (paged.page)(&page);
-            (paged.join)(&mut whole, &mut page);
+            let mut page;
+            (page, link) = self.page(client, &next).await?;
+            (last, position) = ((paging.page)(&page), next);
+            (paging.join)(&mut whole, &mut page);
         }
         Err(ApiError::malformed(format!(
             "goes on for more than {MAX_PAGES} pages"
         )))
     }
-}
 
-impl Page {
-    fn longest(&self) -> usize {
-        self.lengths.iter().copied().max().unwrap_or(0)
-    }
-
-    /// The parameter that asks for the page after this one, if there is one.
-    fn next(self, number: Option<usize>, so_far: usize) -> Option<(&'static str, String)> {
-        let Some(number) = number else {
-            return (!self.next_token.is_empty()).then_some(("token", self.next_token));
-        };
-        let has_more = self.longest() > 0 && usize::try_from(self.total?).ok()? > so_far;
-        has_more.then(|| ("page", number.to_string()))
+    /// One answer, and the query of its link to the next.
+    async fn page(
+        &self,
+        client: &Client,
+        position: &Position,
+    ) -> Result<(A, Option<String>), ApiError> {
+        let call = (self.call)(client, &position.parameters, &());
+        let (answer, seen) = raw::observe(position.query.clone(), call).await;
+        let answer = answer?;
+        match seen.missing(self.lists) {
+            Some(path) => Err(ApiError::malformed(format!("lacks the list `{path}`"))),
+            None => Ok((answer, seen.next_query)),
+        }
     }
 }

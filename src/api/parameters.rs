@@ -23,8 +23,9 @@ impl Parameters {
         self
     }
 
+    /// A parameter that nothing sets is empty, and is left out.
     pub fn optional_text(&self, name: &str) -> Result<Option<&str>, ApiError> {
-        Ok(self.get(name))
+        Ok(self.get(name).filter(|text| !text.is_empty()))
     }
 
     pub fn text(&self, name: &str) -> Result<&str, ApiError> {
@@ -44,9 +45,8 @@ impl Parameters {
     }
 
     pub fn optional_integer(&self, name: &str) -> Result<Option<i64>, ApiError> {
-        self.0
-            .contains_key(name)
-            .then(|| self.integer(name))
+        (self.optional_text(name)?)
+            .map(|_| self.integer(name))
             .transpose()
     }
 }

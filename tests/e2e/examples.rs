@@ -4,6 +4,7 @@
 //! and `change/override.tf`, which Terraform merges into it to make a change.
 
 use std::sync::Mutex;
+use std::time::Duration;
 use std::{env, fs, thread};
 
 use harness::{Action, Project};
@@ -11,6 +12,7 @@ use provider::spec::{Attribute, ID, Resource, Role, View};
 use provider::values;
 use serde_json::{Map, Value, json};
 
+use super::support::stale_attributes;
 use crate::released::read;
 
 /// Names the one resource type to test.
@@ -120,14 +122,20 @@ impl Example {
         let (project, before) = (&self.project, self.values());
         project.file("override.tf", example_file(self.view, "change/override.tf"));
         project.file(DATA_FILE, self.data_sources().to_string());
+        // Or a time that the change moves would fall in the same second as before.
+        project.sandbox().advance(Duration::from_secs(2));
         let applied = project.apply();
         applied.succeeds();
         assert_ne!(self.values(), before, "change/override.tf changes nothing");
         if !self.resource.update.is_empty() {
             applied.says(&format!("{} will be updated in-place", self.address));
         }
+        let stale = stale_attributes(project, &self.address);
+        assert!(
+            stale.is_empty(),
+            "the change moved {stale:?}, and state kept the old value; write `changes_with` in the override"
+        );
         self.check_data_sources();
-        project.assert_empty_plan();
         fs::remove_file(project.dir().join(DATA_FILE)).unwrap();
     }
 

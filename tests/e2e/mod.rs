@@ -20,4 +20,4 @@ mod safety;
 mod secrets;
 mod stack;
 mod storage;
-mod support;
+pub mod support;

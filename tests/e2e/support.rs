@@ -188,3 +188,15 @@ impl Steps for Project {
         objects.map(|object| object[field].clone()).collect()
     }
 }
+
+/// The attributes that the API shows otherwise than state has them, although the plan is empty.
+#[track_caller]
+pub fn stale_attributes(project: &Project, address: &str) -> Vec<String> {
+    let (stored, plan) = (project.resource(address), project.plan());
+    assert!(plan.is_empty(), "expected an empty plan from {}", *plan);
+    let refreshed = plan.after(address).as_object().expect("an object");
+    let stale = refreshed
+        .iter()
+        .filter(|(name, value)| stored[*name] != **value);
+    stale.map(|(name, _)| name.clone()).collect()
+}

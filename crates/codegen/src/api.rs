@@ -1,5 +1,6 @@
 //! The operations of the OpenAPI document.
 
+pub mod paging;
 mod read;
 
 use std::cell::RefCell;
@@ -13,6 +14,7 @@ use crate::mistakes::Mistakes;
 use crate::shape::Shape;
 use crate::yaml::Location;
 use crate::{DOCUMENT, Files, JSON_DOCUMENT};
+use paging::Paging;
 
 pub const JSON: &str = "application/json";
 
@@ -37,6 +39,10 @@ pub struct Operation {
     pub answer: Shape,
     /// The status of the success that `answer` belongs to.
     pub status: String,
+    pub other_successes: Vec<Success>,
+    pub has_link_header: bool,
+    /// The way of the conventions that it takes.
+    pub paging: Option<Paging>,
     pub line: u64,
     pub is_deprecated: bool,
     /// The URL of its first server, if the document names any.
@@ -60,12 +66,12 @@ pub enum Media {
     Nothing,
 }
 
-/// The API's two ways to page, told apart by their field names.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Paging {
-    Whole,
-    Cursor,
-    Numbered,
+/// A success beside that of [`Operation::answer`].
+#[derive(Clone)]
+pub struct Success {
+    pub status: String,
+    /// Its answer has the same form.
+    pub is_alike: bool,
 }
 
 impl Api {
@@ -131,27 +137,12 @@ impl Operation {
         self.body.iter().flat_map(Shape::fields)
     }
 
-    pub fn paging(&self) -> Paging {
-        let takes = |name| self.parameters.iter().any(|p| p.name == name);
-        let gives = |name| self.answer.field(name).is_some();
-        if takes("token") && gives("next_token") {
-            Paging::Cursor
-        } else if takes("page") && takes("page_size") && gives("total") {
-            Paging::Numbered
-        } else {
-            Paging::Whole
-        }
-    }
-
     /// The parameters that the caller supplies; the runtime adds those for paging.
     pub fn own_parameters(&self) -> impl Iterator<Item = &ApiParameter> {
-        let paging: &[&str] = match self.paging() {
-            Paging::Whole => &[],
-            Paging::Cursor => &["token"],
-            Paging::Numbered => &["page", "page_size"],
+        let is_own = |one: &&ApiParameter| {
+            let mut paging = self.paging.iter().flat_map(Paging::parameters);
+            !paging.any(|name| *name == one.name)
         };
-        self.parameters
-            .iter()
-            .filter(move |p| !paging.contains(&&*p.name))
+        self.parameters.iter().filter(is_own)
     }
 }

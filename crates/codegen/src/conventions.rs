@@ -1,11 +1,13 @@
 //! What holds for the whole API. These doc comments become the JSON Schema and the reference page.
 
 use askama::Template;
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::api::Api;
+use crate::api::paging::{self, Paging};
 use crate::mistakes::Mistakes;
 use crate::shape::{Form, Shape};
 use crate::yaml::{File, Location};
@@ -32,6 +34,14 @@ pub struct Conventions {
     /// Example: `refusals: { passing: [not ready yet] }`
     #[serde(default)]
     pub refusals: Refusals,
+    /// The ways in which lists are paged. Every page is read.
+    /// Example: `paging: [{ cursor: token, next: next_token }]`
+    #[serde(default)]
+    pub paging: Vec<Paging>,
+    /// By HTTP method, what the API makes of a field that a request leaves out. For `zero`, a request spells every field. For `kept`, it holds only what is required or changes. If unset, only a PATCH keeps.
+    /// Example: `omitted: { POST: zero, PUT: zero, PATCH: kept }`
+    #[serde(default)]
+    pub omitted: IndexMap<String, Omitted>,
     /// A GET that checks the token when the provider starts, then the path to what names the account. Without that path, a token of another account goes unnoticed.
     /// Example: `token_check: whoami.account.email`
     pub token_check: Option<String>,
@@ -82,6 +92,20 @@ pub struct Refusals {
     pub read_only: Vec<String>,
 }
 
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Omitted {
+    Zero,
+    Kept,
+}
+
+impl Conventions {
+    pub fn keeps_omitted(&self, method: &str) -> bool {
+        let stated = self.omitted.get(method);
+        stated.map_or(method == "PATCH", |meaning| *meaning == Omitted::Kept)
+    }
+}
+
 impl StatusWords {
     /// The words that are given, by key.
     fn words(&self) -> Vec<(&'static str, &String)> {
@@ -126,6 +150,13 @@ pub fn read(sources: &Files, api: Option<&Api>, mistakes: &Mistakes) -> Option<C
     let file = File::parse(CONVENTIONS, text, mistakes)?;
     let conventions: Conventions = overrides::checked(&file.root(), &json_schema())?;
     check_phrases(&conventions.refusals, &file.root().at("refusals"));
+    paging::check(&conventions.paging, &file.root().at("paging"));
+    let methods = ["POST", "PUT", "PATCH", "DELETE"];
+    for (method, location) in file.root().at("omitted").entries() {
+        if !methods.contains(&method) {
+            location.unknown::<(), _>("method with a body named", method, methods);
+        }
+    }
     if let Some(api) = api {
         check_names(&conventions, api, &file.root());
         if let Some(reference) = &conventions.token_check {

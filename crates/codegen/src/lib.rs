@@ -70,10 +70,11 @@ fn generate_around(
     let is_sound = mistakes.count() == 0;
     let files = overrides::parse(under(sources, OVERRIDES), &mistakes);
     let mut overrides = overrides::load(&files);
-    let (Some(api), Some(conventions), true) = (api, conventions, is_sound) else {
+    let (Some(mut api), Some(conventions), true) = (api, conventions, is_sound) else {
         return Err(mistakes.report());
     };
 
+    api::paging::assign(&conventions.paging, &mut api);
     conventions::read(sources, Some(&api), &of_conventions);
     overrides::implied::fill(&mut overrides, &api, &conventions);
     let provider = infer::provider(&infer::Project {

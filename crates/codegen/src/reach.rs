@@ -116,7 +116,7 @@ fn unsent(keys: &Override, id: &str) -> Vec<String> {
     let entries = steps.flat_map(|step| step.send).chain(keys.send.clone());
     entries
         .filter(|(_, value)| value.is_null())
-        .map(|(name, _)| name)
+        .map(|(name, _)| (name.strip_prefix(&format!("{id}.")).map(str::to_owned)).unwrap_or(name))
         .collect()
 }
 

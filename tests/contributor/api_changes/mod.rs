@@ -3,7 +3,11 @@
 //! `tests/fixtures/api-changes/` is laid over a copy of the tree, which is compiled once. Each
 //! scenario then has a [`Server`] of its own, and judges by what that holds and was sent.
 
+mod answers;
+mod bodies;
+mod deletes;
 mod keywords;
+mod lists;
 mod moving_fields;
 mod server;
 
@@ -18,6 +22,8 @@ use server::{Answer, Request, Server, Store};
 
 const FIXTURE: &str = "tests/fixtures/api-changes";
 const ADDITIONS: &str = "additions.yaml";
+const PAGING: &str = "paging.yaml";
+const CONVENTIONS: &str = "schema-overrides/_conventions.yaml";
 
 /// Runs only the scenarios whose names contain this.
 const ONLY_VARIABLE: &str = "CLOIDER_TEST_API_CHANGE";
@@ -30,6 +36,15 @@ macro_rules! scenarios {
 
 /// Each is given the provider that was built from the fixture.
 const SCENARIOS: &[(&str, Scenario)] = scenarios![
+    answers::each_documented_success_succeeds,
+    answers::a_create_takes_the_id_from_where_the_override_says,
+    bodies::null_stays_null,
+    bodies::a_patch_holds_only_what_changed,
+    bodies::an_envelope_an_array_and_a_set_of_numbers_are_sent,
+    deletes::a_delete_step_has_a_condition_a_restart_and_a_job,
+    deletes::the_delete_of_a_setting_waits_for_its_parent,
+    lists::every_page_is_read_and_no_filter_is_filled,
+    lists::an_answer_without_its_list_is_an_error,
     keywords::every_keyword_is_sent_as_it_should_be_and_settles,
     keywords::validate_checks_every_constraint,
     moving_fields::a_field_that_updates_move_needs_changes_with,
@@ -61,7 +76,7 @@ fn each_change_of_the_api_works() {
     );
 }
 
-/// Copies a part of the fixture. The document's additions are merged into it, and the text of a
+/// Copies a part of the fixture. The additions and the ways of paging are merged into their files, and the text of a
 /// file that the tree has already is added to that file's end.
 fn lay_over(checkout: &Checkout, path: &str) {
     let source = harness::root().join(FIXTURE).join(path);
@@ -79,6 +94,9 @@ fn lay_over(checkout: &Checkout, path: &str) {
         for (line, addition) in [("\npaths:\n", paths), ("\n  schemas:\n", schemas)] {
             checkout.replace(DOCUMENT, line, &format!("{line}{addition}"));
         }
+    } else if path == PAGING {
+        let start = text.find("\npaging:\n").unwrap();
+        checkout.replace(CONVENTIONS, "\npaging:\n", &text[start..]);
     } else {
         let present = fs::read_to_string(harness::root().join(path)).unwrap_or_default();
         checkout.write(path, &(present + &text));

@@ -4,7 +4,8 @@ use document::{Document, Node, Problem, nearest};
 use heck::ToShoutySnakeCase;
 use indexmap::IndexMap;
 
-use super::{ApiParameter, JSON, Media, Operation};
+use super::{ApiParameter, JSON, Media, Operation, Success};
+use crate::api::paging::LINK;
 use crate::keywords::Keys;
 use crate::shape::{Form, Shape, Side, prose};
 
@@ -65,7 +66,21 @@ fn operation(written: &document::Operation) -> Operation {
     keys.pass_over(&["security"]);
     let parameters = parameters(&mut keys, &written.path);
     let body = (keys.take("requestBody")).map(|node| body(node, &mut keys));
-    let (status, media, answer) = success(&mut keys);
+    let responses = keys.entries("responses").into_iter();
+    let successes: Vec<_> = responses.filter(|(status, _)| is_success(status)).collect();
+    let (status, media, answer) = success(&successes, &mut keys);
+    let others = successes.iter().filter(|(other, _)| *other != status);
+    let other_successes = others.map(|(status, node)| {
+        // Its own form is never decoded, so what is wrong with that does not matter.
+        let (own_media, own) = response(node, &mut Keys::of(node));
+        Success {
+            status: (*status).to_owned(),
+            is_alike: own_media == media && is_alike(&own, &answer),
+        }
+    });
+    let other_successes = other_successes.collect();
+    let headers = successes.iter().filter_map(|(_, node)| node.get("headers"));
+    let mut headers = headers.flat_map(Node::entries);
     Operation {
         id: written.id.clone(),
         method: written.method.clone(),
@@ -75,6 +90,9 @@ fn operation(written: &document::Operation) -> Operation {
         media,
         answer,
         status,
+        other_successes,
+        has_link_header: headers.any(|(name, _)| name.eq_ignore_ascii_case(LINK)),
+        paging: None,
         line: written.node.line,
         is_deprecated: keys.flag("deprecated"),
         server: first_server(keys.list("servers")),
@@ -224,15 +242,34 @@ fn body(node: &Node, operation: &mut Keys) -> Shape {
     shape.unwrap_or_default()
 }
 
-/// The first. An answer of any status that is no success is a refusal, whatever its schema.
-fn success(operation: &mut Keys) -> (String, Media, Shape) {
-    let mut responses = operation.entries("responses").into_iter();
-    let Some((status, node)) = responses.find(|(status, _)| is_success(status)) else {
+/// The first with content, or else the first. An answer of any status that is no success is a
+/// refusal, whatever its schema.
+fn success(successes: &[(&str, &Node)], operation: &mut Keys) -> (String, Media, Shape) {
+    let has_content = |node: &Node| {
+        node.get("content")
+            .is_some_and(|one| one.entries().next().is_some())
+    };
+    let with_content = successes.iter().find(|(_, node)| has_content(node));
+    let Some(&(status, node)) = with_content.or(successes.first()) else {
         operation.refuse("responses", "this operation needs a 2xx response");
         return (String::new(), Media::Nothing, Shape::default());
     };
     let (media, answer) = response(node, operation);
     (status.to_owned(), media, answer)
+}
+
+fn is_alike(one: &Shape, other: &Shape) -> bool {
+    match (&one.form, &other.form) {
+        (Form::List(one), Form::List(other)) | (Form::Map(one), Form::Map(other)) => {
+            is_alike(one, other)
+        }
+        (Form::Object(fields), Form::Object(others)) => {
+            let has_twin =
+                |(name, field)| others.get(name).is_some_and(|twin| is_alike(field, twin));
+            fields.len() == others.len() && fields.iter().all(has_twin)
+        }
+        (one, other) => std::mem::discriminant(one) == std::mem::discriminant(other),
+    }
 }
 
 fn is_success(status: &str) -> bool {

@@ -75,6 +75,6 @@ pub fn generate(
     });
     Some(Glue {
         resources: resources.collect(),
-        operations: operations::lower(&used, token_check, types).to_string(),
+        operations: operations::lower(provider, &used, token_check, types).to_string(),
     })
 }

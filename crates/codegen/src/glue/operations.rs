@@ -1,13 +1,17 @@
 //! The typed `Operation` for each operation that overrides use.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use super::client_types::ClientTypes;
-use super::code::{Expr, atom, call, closure, with_defaults};
+use super::code::{Expr, atom, call, closure, literal, structure, with_defaults};
 use super::paths::Typed;
 use super::scope::TypedOperation;
 use super::unused;
-use crate::api::{ApiParameter, Media, Paging};
+use crate::api::paging::Paging;
+use crate::api::{ApiParameter, Media, Operation};
+use crate::model::Provider;
 use crate::rust::Literal;
 use crate::rust_type::RustType;
 use crate::shape::Form;
@@ -15,30 +19,49 @@ use crate::shape::Form;
 #[derive(Template)]
 #[template(path = "rust/operations.rs.j2", escape = "none")]
 pub struct Operations<'a> {
-    operations: Vec<(&'a TypedOperation<'a>, Option<Paged>, Vec<String>)>,
+    operations: Vec<(&'a TypedOperation<'a>, Lists<'a>, Vec<String>)>,
     /// The operation's constant, and the account in its answer.
     token_check: Option<(String, Expr)>,
 }
 
+struct Lists<'a> {
+    /// The paths of those that objects are looked up in, unless the answer is the list.
+    paths: BTreeSet<&'a str>,
+    paged: Option<Paged>,
+}
+
 struct Paged {
+    way: Expr,
+    size: String,
     page: Expr,
     /// Each list of the whole answer, beside the same one of a further page.
     lists: Vec<(Expr, Expr)>,
 }
 
 pub fn lower<'a>(
+    provider: &'a Provider,
     operations: &'a [TypedOperation],
     token_check: Option<(&str, &str)>,
     types: &ClientTypes,
 ) -> Operations<'a> {
     let paged = |one: &TypedOperation| {
         let answer = &one.method.answer;
-        (one.operation.paging() != Paging::Whole).then(|| Paged {
-            page: closure("answer", page(answer, types)),
+        let reads = provider
+            .resources
+            .iter()
+            .filter_map(|one| one.list.as_ref());
+        let own = reads.filter(|list| list.operation == one.operation.constant());
+        let paths = own.map(|list| &*list.path).filter(|path| !path.is_empty());
+        let paths = paths.collect();
+        let paged = one.operation.paging.as_ref().map(|paging| Paged {
+            way: way(paging, one.operation),
+            size: paging.size_in(one.operation).literal(),
+            page: closure("answer", page(paging, answer, &paths, types)),
             lists: (lists(atom("whole"), answer, types).into_iter())
                 .zip(lists(atom("page"), answer, types))
                 .collect(),
-        })
+        });
+        Lists { paths, paged }
     };
     // Paging reads fields too, so it comes before any is called unused.
     let paged: Vec<_> = operations.iter().map(|one| (one, paged(one))).collect();
@@ -62,28 +85,60 @@ pub fn lower<'a>(
     }
 }
 
-fn page(ty: &RustType, types: &ClientTypes) -> Expr {
-    let field = |name: &str| Typed::variable("answer", ty).at(name, types);
+fn way(paging: &Paging, operation: &Operation) -> Expr {
+    match (&paging.page, &paging.cursor) {
+        (_, Some(cursor)) if !paging.follows_link() => call("Way::Cursor", [literal(cursor)]),
+        (Some(page), _) if !paging.follows_link() => {
+            let first = literal(paging.first_page_in(operation));
+            structure(
+                "Way::Numbered",
+                [("parameter", literal(page)), ("first", first)],
+            )
+        }
+        _ => atom("Way::Link"),
+    }
+}
+
+fn page(paging: &Paging, ty: &RustType, paths: &BTreeSet<&str>, types: &ClientTypes) -> Expr {
+    let field = |path: &str| Typed::variable("answer", ty).at(path, types);
     let lists = types.fields(ty).iter().filter(|one| is_list(&one.ty));
-    let lengths =
-        lists.filter_map(|one| Some(field(&one.in_api)?.or_default().expr.method("len", [])));
+    let paths: Vec<_> = match paths.is_empty() {
+        true if is_list(ty) => vec![""],
+        true => lists.map(|one| &*one.in_api).collect(),
+        false => paths.iter().copied().collect(),
+    };
+    let length = |path| Some(field(path)?.or_default().expr.method("len", []));
+    let lengths = Expr::Array(paths.into_iter().filter_map(length).collect());
+    let cursor = paging.next.as_deref().filter(|_| !paging.follows_link());
+    let total = paging.total.as_deref().and_then(field);
     with_defaults(
         "Page",
         [
             (
-                "next_token",
-                field("next_token").map(|token| token.through("text_of")),
+                "cursor",
+                cursor.and_then(field).map(|one| one.through("text_of")),
             ),
             (
                 "total",
-                field("total").map(|total| total.through("to_value").method("as_i64", [])),
+                total.map(|one| one.through("to_value").method("as_i64", [])),
             ),
-            (
-                "lengths",
-                Some(call("Vec::from", [Expr::Array(lengths.collect())])),
-            ),
+            ("lengths", Some(call("Vec::from", [lengths]))),
         ],
     )
+}
+
+/// The further statuses whose answers are decoded, and those that count as empty. A GET that
+/// answers in another form has not shown what was asked for.
+fn successes(operation: &Operation) -> String {
+    let (mut decoded, mut empty) = (Vec::new(), Vec::new());
+    for other in &operation.other_successes {
+        if other.is_alike && operation.media != Media::Nothing {
+            decoded.push(&other.status);
+        } else if operation.method != "GET" || other.status == "204" {
+            empty.push(&other.status);
+        }
+    }
+    format!("&{decoded:?}, &{empty:?}")
 }
 
 fn is_list(ty: &RustType) -> bool {

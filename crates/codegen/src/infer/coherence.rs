@@ -1,11 +1,11 @@
 //! Checks the keys of an override against one another.
 
 use super::declaration::{Declaration, Phase};
-use super::first_segment;
 use super::resource::id_from;
 use super::scope::Scope;
 use super::steps::accepts;
 use super::usage::Usage;
+use super::{first_segment, parameters};
 use crate::model::Role;
 
 pub fn check(scope: &Scope, usage: &Usage) {
@@ -94,16 +94,19 @@ fn check_send(declaration: &Declaration, usage: &Usage) {
     } = declaration;
     let operations = &project.api.operations;
     let used = usage.operations.iter().map(|id| &operations[id]);
-    let mut accepted: Vec<_> = used.flat_map(accepts).collect();
-    accepted.extend(&usage.fields);
+    let mut accepted: Vec<_> = used.clone().flat_map(accepts).collect();
+    let qualified = used.flat_map(|one| {
+        let names = one.own_parameters().map(|parameter| &parameter.name);
+        names.map(|name| parameters::qualified(one, name))
+    });
+    let qualified: Vec<_> = qualified.collect();
+    accepted.extend(usage.fields.iter().chain(&qualified));
     // An earlier mistake may have kept the request that takes a field out of the model.
     let is_spoilt = location.is_spoilt();
-    let is_excused = |field| {
-        is_spoilt
-            && operations
-                .values()
-                .flat_map(accepts)
-                .any(|name| name == field)
+    let is_excused = |field: &String| {
+        let is_qualified = operations.contains_key(first_segment(field));
+        let mut names = operations.values().flat_map(accepts);
+        is_spoilt && (is_qualified || names.any(|name| name == field))
     };
     for field in keys.send.keys() {
         if !accepted.contains(&field) && !is_excused(field) {

@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 use super::calls::{self, Argument, Site};
 use super::declaration::Declaration;
 use super::scope::Scope;
-use super::{first_segment, fit};
-use crate::api::{ApiParameter, Operation};
+use super::{first_segment, fit, parameters};
+use crate::api::Operation;
 use crate::mistakes::nearest;
 use crate::model::{Call, Endpoint, Input, Role};
 use crate::overrides::{self, Step};
@@ -182,55 +182,18 @@ impl<'a> Resolver<'a> {
         step: Option<&Step>,
         location: &Location,
     ) -> Endpoint {
-        let bind = |parameter: &ApiParameter| {
-            Some((
-                parameter.name.clone(),
-                self.parameter(parameter, step, location)?,
-            ))
+        let call = parameters::Call {
+            scope: self.scope,
+            resolver: self,
+            operation,
+            step,
+            location,
         };
         Endpoint {
             operation: operation.constant(),
-            parameters: operation.own_parameters().filter_map(bind).collect(),
+            parameters: call.bind(),
             ..Endpoint::default()
         }
-    }
-
-    fn parameter(
-        &self,
-        parameter: &ApiParameter,
-        step: Option<&Step>,
-        location: &Location,
-    ) -> Option<Input> {
-        let Scope {
-            declaration,
-            drafts,
-            ..
-        } = self.scope;
-        let (keys, name) = (declaration.keys, &parameter.name);
-        if declaration.sent(name, step).is_some() {
-            return self.sent_input(name, &parameter.shape, step.map(|step| (step, location)));
-        }
-        let attribute = if declaration.kept_names().contains(name) {
-            name
-        } else if let Some(parent) = &keys.parent
-            && declaration.is_parent_parameter(name)
-        {
-            &parent.attribute
-        } else if let Some(draft) = drafts.paired(name).first()
-            && declaration.id != Some(name)
-        {
-            &draft.name
-        } else if !parameter.shape.required {
-            return None;
-        } else if declaration.id.is_some() && (parameter.in_path || name == "id") {
-            "id"
-        } else {
-            location.mistake(format!(
-                "nothing supplies the parameter `{name}`; give it under `send`"
-            ));
-            return None;
-        };
-        Some(Input::Attribute(attribute.to_owned()))
     }
 }
 

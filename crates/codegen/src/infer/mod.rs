@@ -17,6 +17,7 @@ mod fit;
 mod idle;
 mod inputs;
 mod origins;
+mod parameters;
 mod placement;
 mod receipts;
 mod references;

@@ -6,7 +6,9 @@ use super::calls::Site;
 use super::declaration::{Phase, other_resource};
 use super::drafts::Draft;
 use super::inputs::Resolver;
+use super::parameters;
 use super::scope::Scope;
+use crate::api::ApiParameter;
 use crate::model::{Endpoint, Input, Joins, Origin};
 use crate::overrides;
 
@@ -68,14 +70,26 @@ fn membership(scope: &Scope, joins: &overrides::Joins, draft: &Draft) -> Option<
             joins.field
         ));
     }
+    let (required, optional): (Vec<_>, Vec<_>) =
+        (write.parameters.iter()).partition(|one| one.shape.required);
+    if required.len() != 1 {
+        let cause = "this operation must require one parameter, the other object's id";
+        location.at("operation").mistake(cause);
+    }
+    for parameter in optional.into_iter().filter(|one| !one.in_header) {
+        if !parameters::is_left_out(project, write, &parameter.name) {
+            location
+                .at("operation")
+                .mistake(parameters::unaccounted(write, &parameter.name));
+        }
+    }
     let by_id = |name: &String| (name.clone(), Input::Attribute("id".to_owned()));
     Some(Joins {
         resource: joins.resource.to_shouty_snake_case(),
         field: joins.field.clone(),
         write: Endpoint {
             operation: write.constant(),
-            parameters: write
-                .parameters
+            parameters: required
                 .iter()
                 .map(|parameter| by_id(&parameter.name))
                 .collect(),
@@ -94,10 +108,12 @@ pub fn reveal(scope: &Scope, draft: &Draft) -> Option<(Endpoint, String)> {
         .api
         .reading(draft.keys.reveal.as_ref()?, &location)?;
     let mut operation = operation.clone();
-    let Some(key) = operation.parameters.pop_if(|parameter| !parameter.in_path) else {
-        location.mistake("this operation needs a query parameter for the key");
+    let is_key = |one: &ApiParameter| one.shape.required && !one.in_path && !one.in_header;
+    let Some(position) = operation.parameters.iter().rposition(is_key) else {
+        location.mistake("this operation needs a required query parameter for the key");
         return None;
     };
+    let key = operation.parameters.remove(position);
     Some((
         Resolver::new(scope).endpoint(&operation, None, &location),
         key.name,

@@ -27,7 +27,7 @@ pub fn read(
     location: &Location,
 ) -> Receipt {
     let declaration = scope.declaration;
-    let varies = false;
+    let varies = write.other_successes.iter().any(|one| !one.is_alike);
     for key in ["keep", "errors", "upload"] {
         if varies && location.json().get(key).is_some() {
             location.at(key).mistake(format!(

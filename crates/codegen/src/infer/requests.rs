@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::declaration::{Declaration, Phase};
 use super::drafts::{Draft, Drafts};
-use super::{bodies, calls, first_segment};
+use super::{bodies, calls, first_segment, parameters, placement};
 use crate::api::Operation;
 use crate::model::Role;
 use crate::overrides::{Call, Step};
@@ -46,11 +46,12 @@ pub fn pair<'a>(declaration: &'a Declaration<'a>, mut drafts: Drafts<'a>) -> Dra
     }
     if drafts.are_complete {
         check_paired(&drafts, shapes.values().collect());
+        check_named_fields(declaration, &drafts, shapes.values().collect());
     }
     drafts
 }
 
-/// The parameters of a data source's read are its arguments.
+/// The parameters of a data source's read are its arguments: an optional one only if it is declared.
 fn pair_parameters<'a>(declaration: &'a Declaration<'a>, drafts: &mut Drafts<'a>) {
     let Some((reference, location)) = declaration.main_read() else {
         return;
@@ -60,9 +61,16 @@ fn pair_parameters<'a>(declaration: &'a Declaration<'a>, drafts: &mut Drafts<'a>
         phase: Phase::Run,
         location,
     };
-    for parameter in declaration.project.api.operations[first_segment(reference)].own_parameters() {
-        let name = &parameter.name;
-        if !declaration.is_parent_parameter(name) && !declaration.keys.send.contains_key(name) {
+    let operation = &declaration.project.api.operations[first_segment(reference)];
+    for parameter in operation.own_parameters() {
+        let (name, send) = (&parameter.name, &declaration.keys.send);
+        let is_sent =
+            send.contains_key(name) || send.contains_key(&parameters::qualified(operation, name));
+        let is_declared = drafts.paired(name).iter().any(|one| one.is_declared);
+        if !declaration.is_parent_parameter(name)
+            && !is_sent
+            && (parameter.shape.required || is_declared)
+        {
             pair_field(&request, name, &parameter.shape, drafts);
         }
     }
@@ -171,5 +179,27 @@ fn check_paired(drafts: &Drafts, bodies: Vec<&Shape>) {
         .filter(|draft| draft.secondary_read().is_none())
     {
         draft.check_paired(&objects, is_taken);
+    }
+}
+
+/// An argument pairs by its name too, which would hide a `field` that nothing has. A resource's
+/// attribute without a `mode` has that reported as a field that cannot be read.
+fn check_named_fields(declaration: &Declaration, drafts: &Drafts, bodies: Vec<&Shape>) {
+    let is_checked = |draft: &&Draft| {
+        draft.is_only_sent() && (declaration.role == Role::Action || draft.keys.mode.is_some())
+    };
+    for draft in drafts
+        .all()
+        .filter(is_checked)
+        .filter(|_| declaration.role != Role::Query)
+    {
+        let is_known = |field: &String| bodies.iter().any(|body| body.find(field).is_some());
+        let needs = "a field that a request or an answer has";
+        placement::require(
+            &draft.location,
+            "field",
+            draft.fields.iter().any(is_known),
+            needs,
+        );
     }
 }

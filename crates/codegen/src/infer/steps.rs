@@ -73,7 +73,8 @@ fn step(
         field.envelope = opened.envelopes.get(&field.name).cloned();
     }
     let omissible = leave_out_kept_fields(&mut body, operation, attributes);
-    let partial = partial_fields(&body, operation);
+    let keeps_all = (declaration.project.conventions).keeps_omitted(&operation.method);
+    let partial = partial_fields(&body, operation, keeps_all);
     let receipt = receipts::read(scope, keys, operation, phase, location);
     let inherited = declaration
         .subject()
@@ -150,8 +151,7 @@ fn leave_out_kept_fields(
 
 /// The paths of the fields that are sent only when they change. A nullable field that is marked as
 /// kept is among them, since its Rust type would spell an unset value as null.
-fn partial_fields(body: &[BodyField], operation: &Operation) -> Vec<String> {
-    let keeps_all = operation.method == "PATCH";
+fn partial_fields(body: &[BodyField], operation: &Operation, keeps_all: bool) -> Vec<String> {
     let optional = operation
         .request_fields()
         .filter(|(_, shape)| !shape.required);
@@ -415,7 +415,7 @@ fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: b
 
 /// The names of an operation's parameters and request fields.
 pub fn accepts(operation: &Operation) -> impl Iterator<Item = &String> {
-    let parameters = operation.parameters.iter().map(|parameter| &parameter.name);
+    let parameters = operation.own_parameters().map(|parameter| &parameter.name);
     parameters.chain(operation.request_fields().map(|(name, _)| name))
 }
 

@@ -52,7 +52,7 @@ pub struct Override {
     /// Run in order, each only if its attributes changed; after a create too, for what that lacks.
     /// Example: `update: [setRegistrySettings, setImmutableTags]`
     pub update: Steps,
-    /// Run in order. Without any, a destroy only forgets the object.
+    /// Run in order, each if state meets its `when`. Without any, a destroy only forgets the object.
     /// Example: `delete: deleteBucket`
     pub delete: Steps,
     /// An action runs the first step whose `when` holds, and never sends it twice.
@@ -85,7 +85,7 @@ pub struct Override {
     /// Objects that Cloider makes for itself. Listings leave them out.
     /// Example: `platform: { owns: { is_true: [apps] } }`
     pub platform: Option<Platform>,
-    /// As a step's `send`, for every request.
+    /// As a step's `send`, for every request. An optional parameter goes by `operation.name`; a `null` for it holds for every override that uses the operation.
     /// Example: `send: { tag: image_tag }`
     pub send: IndexMap<String, Json>,
     /// As a step's `wait_out`, for every write.
@@ -163,7 +163,7 @@ pub struct Step {
     /// Named checks that run just before the request, and when an update is planned.
     /// Example: `checks: [unused: [label, listDatabases.database_label]]`
     pub checks: Vec<Call>,
-    /// The field of a create's answer that holds the object.
+    /// The field of the answer that holds the object. For a create it may hold only the id, or be the list's operation if the answer has neither.
     /// Example: `object: key`
     pub object: Option<String>,
     /// Fields of the answer to keep, by the name that later requests use for them.
@@ -356,7 +356,7 @@ pub struct Replicas {
 pub struct Kinds {
     #[schemars(extend("deprecated" = true))]
     pub field: Option<String>,
-    /// The kinds by name. The first whose first needed attribute is set applies; attributes of the others are null.
+    /// The kinds by name, which is a value of `field` if there is one. The first whose first needed attribute is set applies; attributes of the others are null.
     /// Example: `each: { App: { needs: [app_id], allows: [protocol] } }`
     pub each: IndexMap<String, Kind>,
 }
@@ -431,7 +431,7 @@ pub struct Attribute {
     /// For a map of secrets, the operation that gives the value of one key.
     /// Example: `reveal: getAppEnvValue`
     pub reveal: Option<String>,
-    /// The Terraform type if it is not the field's. Collections hold strings, and `json` takes the field whole as JSON text, compared by meaning. An attribute with a type needs no field.
+    /// The Terraform type if it is not the field's. Collections hold strings, or the field's numbers or booleans, and `json` takes the field whole as JSON text, compared by meaning. An attribute with a type needs no field.
     /// Example: `type: set`
     #[serde(rename = "type")]
     pub ty: Option<TypeName>,

@@ -1,11 +1,13 @@
 //! The generator as a function from files to files, on a small API of its own and on the project's.
 
+mod api_changes;
 mod build_script;
 mod calls;
 mod conventions;
 mod effects;
 mod glue;
 mod inference;
+mod language;
 mod mistakes;
 mod mutations;
 mod project;

@@ -280,7 +280,8 @@ fn a_broken_file_is_not_blamed_on_those_that_use_it() {
 fn parameters_that_need_each_other_are_refused() {
     let tree = Tree::new()
         .edit(DOCUMENT, "operationId: listWidgets", "operationId: listWidgets\n      parameters: [{ name: q, in: query, schema: { type: string } }]")
-        .edit(WIDGET, "checks:", "send: { q: getAlarm.armed, widget_id: listWidgets.note }\nchecks:");
+        .edit(WIDGET, "checks:", "send: { listWidgets.q: getAlarm.armed, widget_id: listWidgets.note }\nchecks:")
+        .edit(NOTE, "update:", "send: { q: null }\nupdate:");
     let mistakes = tree.mistakes();
     assert!(!mistakes.is_empty());
     assert!(
