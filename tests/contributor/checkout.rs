@@ -70,6 +70,15 @@ impl Checkout {
         fs::write(self.path(path), text).expect(path);
     }
 
+    /// Puts another folder in the place of one of the tree's.
+    pub fn swap_folder(&self, path: &str, other: &Path) {
+        fs::remove_dir_all(self.path(path)).expect(path);
+        mirror(other, &self.path(path), &|from, to| {
+            fs::copy(from, to).map(drop)
+        })
+        .expect(path);
+    }
+
     pub fn replace(&self, path: &str, old: &str, new: &str) {
         let text = self.read(path);
         assert_eq!(

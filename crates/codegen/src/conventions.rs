@@ -24,8 +24,9 @@ pub struct Conventions {
     /// The field that identifies an object.
     /// Example: `id: hashed_id`
     pub id: String,
-    /// The values of an object's `status` field.
+    /// The values of an object's `status` field, if the API's objects share them.
     /// Example: `status: { ready: Ready, failed: Failed, deleting: Terminating }`
+    #[serde(default)]
     pub status: StatusWords,
     /// The field that explains the failure of a job or a replica, where it has one.
     /// Example: `reason: message`
@@ -48,7 +49,7 @@ pub struct Conventions {
 }
 
 /// The value of `status` in the conventions. A resource with an id waits by these words if the document lists two of the first three for its `status`, or lists no values and the resource has `timeouts`. In an object without that field, another with two of the words becomes the attribute `status`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StatusWords {
     /// Ends a create, a resume or a restart.
@@ -119,7 +120,7 @@ impl StatusWords {
         ];
         words
             .into_iter()
-            .filter_map(|(key, word)| Some((key, word?)))
+            .filter_map(|(key, word)| Some((key, word.filter(|word| !word.is_empty())?)))
             .collect()
     }
 }

@@ -19,7 +19,9 @@ pub use document::Problem as Error;
 
 use operation::Operation;
 
-const DOCUMENT: &str = include_str!("../../../openapi/cloider.yaml");
+/// Where the project's own document is, from the project's root.
+pub const DOCUMENT_PATH: &str = env!("DOCUMENT_PATH");
+pub const DOCUMENT: &str = include_str!(concat!("../../../", env!("DOCUMENT_PATH")));
 
 /// An OpenAPI document, ready to check exchanges against.
 #[derive(Debug)]
@@ -58,10 +60,10 @@ impl Contract {
         Self { operations }
     }
 
-    /// The project's own `openapi/cloider.yaml`.
+    /// The project's own document.
     pub fn bundled() -> &'static Self {
         static BUNDLED: LazyLock<Contract> = LazyLock::new(|| {
-            Contract::parse(DOCUMENT).unwrap_or_else(|error| panic!("cloider.yaml: {error}"))
+            Contract::parse(DOCUMENT).unwrap_or_else(|error| panic!("{DOCUMENT_PATH}: {error}"))
         });
         &BUNDLED
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use contract::{DOCUMENT, DOCUMENT_PATH};
 use http::Method;
 use percent_encoding::percent_decode_str;
 
@@ -12,7 +13,6 @@ use crate::generic::{Api, DocumentError};
 use crate::reply::Outcome;
 use crate::{Error, storage};
 
-const DOCUMENT: &str = include_str!("../../../openapi/cloider.yaml");
 const CONVENTIONS: &str = include_str!("../../../schema-overrides/_conventions.yaml");
 
 /// An operation of the API, as the OpenAPI document names it.
@@ -64,10 +64,10 @@ struct Routes {
 }
 
 impl Document {
-    /// The project's own `openapi/cloider.yaml`.
+    /// The project's own document.
     pub fn bundled() -> Self {
         static BUNDLED: LazyLock<Document> = LazyLock::new(|| {
-            Document::parse(DOCUMENT).unwrap_or_else(|error| panic!("cloider.yaml: {error}"))
+            Document::parse(DOCUMENT).unwrap_or_else(|error| panic!("{DOCUMENT_PATH}: {error}"))
         });
         *BUNDLED
     }

@@ -25,7 +25,7 @@ pub fn run() -> Result<()> {
         .arg(shellcheck)
         .run()?;
     command(OPENAPI_VALIDATOR.path()?)
-        .arg("openapi/cloider.yaml")
+        .arg(contract::DOCUMENT_PATH)
         .run()?;
     cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
 

@@ -3,6 +3,7 @@
 //! `tests/fixtures/api-changes/` is laid over a copy of the tree, which is compiled once. Each
 //! scenario then has a [`Server`] of its own, and judges by what that holds and was sent.
 
+mod another_api;
 mod answers;
 mod bodies;
 mod deletes;

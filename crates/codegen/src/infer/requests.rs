@@ -163,6 +163,12 @@ fn mark_sent(request: &Request, name: &str, shape: Option<&Shape>, drafts: &mut 
         draft.in_create |= !is_update;
         draft.required |= is_first_write && shape.is_some_and(|shape| shape.required);
         draft.request = draft.request.take().or(shape.cloned());
+        // A mark in any request counts, not only in the first.
+        if let (Some(first), Some(shape)) = (&mut draft.request, shape) {
+            first.sensitive |= shape.sensitive;
+            first.is_never_shown |= shape.is_never_shown;
+            first.is_deprecated |= shape.is_deprecated;
+        }
     }
 }
 

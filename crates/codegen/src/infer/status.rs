@@ -60,7 +60,10 @@ pub fn words(declaration: &Declaration, drafts: &Drafts) -> Option<Status> {
 /// Two words are enough, so that a renamed word stops the build and not the waiting.
 fn has_words(words: &Status, values: &[String]) -> bool {
     let required = required(words).into_iter();
-    required.filter(|(_, word)| values.contains(word)).count() >= 2
+    required
+        .filter(|(_, word)| !word.is_empty() && values.contains(word))
+        .count()
+        >= 2
 }
 
 fn inferred(declaration: &Declaration, drafts: &Drafts) -> Option<Status> {
@@ -94,6 +97,12 @@ fn of_api(declaration: &Declaration) -> Status {
 }
 
 fn check_documented(declaration: &Declaration, words: &Status, field: &Shape) {
+    if words.first_ready().is_empty() {
+        return declaration.location.at("read").mistake(format!(
+            "{CONVENTIONS} has no status words to wait for; write this object's under `status`, \
+             or `status: false` if nothing must wait"
+        ));
+    }
     let documented = &field.rules.one_of;
     for (key, word) in required(words) {
         if !documented.is_empty() && !documented.contains(word) {

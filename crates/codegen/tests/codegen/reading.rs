@@ -1,7 +1,10 @@
 //! What the generator makes of each thing that a document can say, within and beyond the reach of
 //! overrides. `tests/contributor/api_changes` applies the same under a real CLI.
 
+use std::path::Path;
+
 use codegen::JSON_DOCUMENT;
+use codegen::build_script::read_sources;
 
 use crate::tree::{CONVENTIONS, DOCUMENT, NAMED, Tree, WIDGET};
 
@@ -337,4 +340,45 @@ fn a_type_that_named_functions_import_is_made_only_while_an_override_needs_them(
         format!("{import}pub fn idle(a: Input) -> Verdict {{}}"),
     );
     assert!(!idle.generate().0[CLIENT].contains("struct Spare"));
+}
+
+#[test]
+fn a_mark_counts_in_whichever_request_has_it() {
+    let marked = Tree::new()
+        .add_field(&["Widget", "NewWidget"], "code: { type: string }")
+        .add_field(
+            &["WidgetChange"],
+            "code: { type: string, format: password, deprecated: true }",
+        );
+    marked
+        .generate()
+        .describes("widget.code", &["sensitive:true", "deprecated:true"]);
+}
+
+#[test]
+fn the_conventions_need_no_status_words_until_something_waits_by_them() {
+    let wordless = Tree::new().with(CONVENTIONS, "id: hashed_id\n");
+    assert!(
+        wordless
+            .generate()
+            .code("widget")
+            .contains("ready:\"Ready\"")
+    );
+    let own = "{ ready: Ready, failed: Failed, deleting: Terminating, gone: Terminated }";
+    let borrowing = wordless.edit(WIDGET, own, "true");
+    borrowing.reports(&[(WIDGET, "read:", "has no status words")]);
+}
+
+/// `tests/contributor` compiles it too.
+#[test]
+fn the_document_of_another_api_needs_only_overrides() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/another-api");
+    let made = Tree(read_sources(&root).unwrap()).generate();
+    made.describes("lantern.wick_length", &["Included(0.5)", "Replace::Always"])
+        .describes("lantern.stickers", &["Type::Map", "max:Some(8)"]);
+    assert!(
+        made.code("lantern")
+            .contains("status:text_of(&answer.state)")
+    );
+    assert!(!made.0[CLIENT].contains("fireworks"));
 }

@@ -10,8 +10,9 @@ use crate::client::{Client, NONE, request};
 use crate::{apps, buckets, clusters, databases, domains, registry};
 
 fn documented() -> BTreeSet<String> {
-    let text = include_str!("../../../../openapi/cloider.yaml");
-    let operations = document::Document::parse(text).unwrap().operations();
+    let operations = document::Document::parse(contract::DOCUMENT)
+        .unwrap()
+        .operations();
     let line = |one: document::Operation| format!("{} {} {}", one.id, one.method, one.path);
     operations.into_iter().map(line).collect()
 }

@@ -21,7 +21,7 @@ const ADDITIONS: [&str; 4] = [
 
 static GROWN: LazyLock<(Document, Contract)> = LazyLock::new(|| {
     let read = |text| document::parse(text).unwrap().json();
-    let mut whole = read(include_str!("../../../../../openapi/cloider.yaml"));
+    let mut whole = read(contract::DOCUMENT);
     for addition in ADDITIONS.map(read) {
         for part in ["/paths", "/components/schemas"] {
             let more = addition.pointer(part).unwrap().as_object().unwrap();
