@@ -6,7 +6,7 @@ mod resources;
 
 use std::sync::LazyLock;
 
-use cloider_sandbox::{Document, Sandbox};
+use cloider_sandbox::{Document, Sandbox, hand_written_operations};
 use contract::Contract;
 use serde_json::{Value, json};
 
@@ -22,6 +22,9 @@ const ADDITIONS: [&str; 4] = [
 static GROWN: LazyLock<(Document, Contract)> = LazyLock::new(|| {
     let read = |text| document::parse(text).unwrap().json();
     let mut whole = read(contract::DOCUMENT);
+    // A resource that the project gains must not meet its namesake in a fixture.
+    let paths = whole["paths"].as_object_mut().unwrap();
+    paths.retain(|path, _| hand_written_operations().any(|one| one.path == path));
     for addition in ADDITIONS.map(read) {
         for part in ["/paths", "/components/schemas"] {
             let more = addition.pointer(part).unwrap().as_object().unwrap();
