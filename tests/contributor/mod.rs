@@ -3,6 +3,7 @@
 mod api_changes;
 mod checkout;
 mod new_resources;
+mod second_applies;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -41,6 +42,7 @@ fn the_guides_jobs_need_no_rust() {
     let project = Project::new(checkout.provider());
     new_resources::pass_the_guides_tests(&checkout, &project);
     has_the_new_field(&checkout, &project);
+    second_applies::work(&checkout.provider(), &checkout.read(DOCUMENT));
 }
 
 /// No override names these fields, so only the types of the named functions can notice.
