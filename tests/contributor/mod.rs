@@ -39,9 +39,8 @@ fn the_guides_jobs_need_no_rust() {
 
     checkout.patch(DOCUMENT, block("openapi/cloider.yaml: a new field"));
     new_resources::add(&checkout);
-    let project = Project::new(checkout.provider());
-    new_resources::pass_the_guides_tests(&checkout, &project);
-    has_the_new_field(&checkout, &project);
+    new_resources::pass_the_guides_tests(&checkout);
+    has_the_new_field(&checkout);
     second_applies::work(&checkout.provider(), &checkout.read(DOCUMENT));
 }
 
@@ -74,8 +73,8 @@ fn rename_fields_that_only_rust_reads(checkout: &Checkout) {
     }
 }
 
-fn has_the_new_field(checkout: &Checkout, project: &Project) {
-    let schema = schema(project);
+fn has_the_new_field(checkout: &Checkout) {
+    let schema = schema(&Project::new(checkout.provider()));
     for (kind, folder) in [
         ("resource_schemas", "resources"),
         ("data_source_schemas", "data-sources"),

@@ -1,7 +1,7 @@
 //! The guide's SSH key and the resources of `tests/fixtures/new-resources/`, each from `scaffold`
 //! to its tests.
 
-use harness::Project;
+use harness::Cli;
 
 use super::checkout::Checkout;
 use super::{DOCUMENT, block};
@@ -50,7 +50,7 @@ pub fn add(checkout: &Checkout) {
 }
 
 /// Runs each command of the guide, and one that names the SSH key for the others too.
-pub fn pass_the_guides_tests(checkout: &Checkout, project: &Project) {
+pub fn pass_the_guides_tests(checkout: &Checkout) {
     let names = FIXTURES
         .map(|(name, _)| name)
         .into_iter()
@@ -58,7 +58,7 @@ pub fn pass_the_guides_tests(checkout: &Checkout, project: &Project) {
     for line in block("the tests of a new resource").lines() {
         let (setting, filters) = line.split_once(TEST_TASK).expect(line);
         let test = |variable: Option<(&str, &str)>| {
-            let printed = checkout.test(&project.cli().path, variable, filters);
+            let printed = checkout.test(&Cli::current().path, variable, filters);
             for filter in filters.split(' ') {
                 let mut lines = printed.lines().filter(|line| line.starts_with("test "));
                 assert!(

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::Project;
 use super::family::{Family, Update};
+use crate::conventions::STATUS;
 use crate::shape::{Form, Shape};
 
 const HEADER: &str = "# yaml-language-server: $schema=../generated/override.schema.json\n";
@@ -44,7 +45,7 @@ pub fn write(project: &Project, family: &Family) -> String {
     identity(&mut file, project, family);
     create(&mut file, project, family);
     read(&mut file, family);
-    file.section("update", updates(family));
+    file.section("update", updates(project, family));
     delete(&mut file, family);
     waits(&mut file, project, family);
     ignore(&mut file, family);
@@ -177,15 +178,19 @@ fn read(file: &mut Lines, family: &Family) {
     }
 }
 
-fn updates(family: &Family) -> Lines {
+fn updates(project: &Project, family: &Family) -> Lines {
     let mut steps = Lines::at("  ");
     for update in &family.updates {
         let id = &update.operation().id;
         match update {
-            Update::Resize(_) if family.shows("status") => steps.guess(
-                "it takes time, so the apply waits until the change shows.",
-                format!("- {{ operation: {id}, restarts: true }}"),
-            ),
+            Update::Resize(_)
+                if status(project, family).is_some_and(|one| has_words(project, one)) =>
+            {
+                steps.guess(
+                    "it takes time, so the apply waits until the change shows.",
+                    format!("- {{ operation: {id}, restarts: true }}"),
+                )
+            }
             Update::Plain(_) | Update::Resize(_) => steps.add(format!("- {id}")),
             Update::Attachment { detach, field, .. } => {
                 steps.guess(
@@ -229,19 +234,24 @@ fn delete(file: &mut Lines, family: &Family) {
     }
 }
 
+/// The field of that name, or else one that has the API's words.
+fn status<'a>(project: &Project, family: &Family<'a>) -> Option<&'a Shape> {
+    let mut fields = family.object.fields().map(|(_, field)| field);
+    (family.object.field(STATUS)).or_else(|| fields.find(|field| has_words(project, field)))
+}
+
+fn has_words(project: &Project, status: &Shape) -> bool {
+    ["ready", "failed", "deleting"].into_iter().all(|key| {
+        let usual = &project.conventions["status"][key];
+        status.rules.one_of.iter().any(|word| usual == word)
+    })
+}
+
 fn waits(file: &mut Lines, project: &Project, family: &Family) {
-    let Some(status) = family.object.field("status") else {
+    let Some(status) = status(project, family) else {
         return;
     };
-    let has = |key: &str| {
-        let words = &project.conventions["status"][key];
-        let is_it = |word: &String| match words {
-            Json::Array(several) => several.iter().any(|one| one == word),
-            one => one == word,
-        };
-        status.rules.one_of.iter().any(is_it)
-    };
-    if !["ready", "failed", "deleting"].into_iter().all(has) {
+    if !has_words(project, status) {
         file.guess(
             "its status lacks the API's usual words. Give its own here if an apply must wait.",
             "status: false",
