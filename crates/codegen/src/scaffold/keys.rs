@@ -9,6 +9,10 @@ use crate::conventions::STATUS;
 use crate::shape::{Form, Shape};
 
 const HEADER: &str = "# yaml-language-server: $schema=../generated/override.schema.json\n";
+/// A parameter with such a word is left for the build to refuse, or only one page would be read.
+const PAGING: [&str; 10] = [
+    "after", "before", "cursor", "limit", "marker", "next", "offset", "page", "skip", "token",
+];
 const MINUTES: u64 = 20;
 
 /// Lines of YAML at one depth.
@@ -169,10 +173,16 @@ fn read(file: &mut Lines, family: &Family) {
         .list
         .own_parameters()
         .filter(|one| !one.shape.required);
-    let unsent: Vec<_> = optional.map(|one| format!("{}: null", one.name)).collect();
+    let filters = optional.filter(|one| {
+        let name = one.name.to_snake_case();
+        !name.split('_').any(|word| PAGING.contains(&word))
+    });
+    let unsent: Vec<_> = filters
+        .map(|one| format!("{list}.{}: null", one.name))
+        .collect();
     if !unsent.is_empty() {
         file.guess(
-            "these only filter the list, so they are not sent. One that pages it must be declared.",
+            "these only filter the list, so they are not sent. One that turns pages belongs in the conventions.",
             format!("send: {{ {} }}", unsent.join(", ")),
         );
     }

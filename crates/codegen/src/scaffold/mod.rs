@@ -8,10 +8,10 @@ mod samples;
 use heck::ToSnakeCase;
 use serde_json::Value as Json;
 
-use crate::api::{Api, Operation};
+use crate::api::{Api, Operation, paging};
 use crate::infer::type_name;
 use crate::mistakes::Mistakes;
-use crate::{CONVENTIONS, EXAMPLES, Files, OVERRIDES, under};
+use crate::{CONVENTIONS, EXAMPLES, Files, OVERRIDES, conventions, under};
 use family::Family;
 
 const SUGGESTIONS: usize = 3;
@@ -52,7 +52,13 @@ pub fn in_the_way(path: &str) -> String {
 impl<'a> Project<'a> {
     fn read(sources: &'a Files) -> Result<Self, String> {
         let mistakes = Mistakes::default();
-        let api = Api::read(sources, &mistakes).ok_or_else(|| mistakes.report().to_string())?;
+        let (Some(mut api), Some(checked)) = (
+            Api::read(sources, &mistakes),
+            conventions::read(sources, None, &mistakes),
+        ) else {
+            return Err(mistakes.report().to_string());
+        };
+        paging::assign(&checked.paging, &mut api);
         let parse = |path: &str, text: &str| match document::parse(text) {
             Ok(node) => Ok(node.json()),
             Err(problem) => Err(format!("{path}:{}: {}", problem.line, problem.cause)),

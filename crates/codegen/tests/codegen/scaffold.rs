@@ -169,6 +169,20 @@ fn a_resize_an_attachment_rules_and_a_rotation_are_recognised() {
 }
 
 #[test]
+fn a_filter_is_left_out_and_a_page_is_not() {
+    let parameters = "operationId: listWidgets
+      parameters:
+        - { name: colour, in: query, schema: { type: string } }
+        - { name: page, in: query, schema: { type: integer } }";
+    let tree = [WIDGET, NOTE, EXAMPLE]
+        .into_iter()
+        .fold(Tree::new(), Tree::without);
+    let tree = tree.edit(DOCUMENT, "operationId: listWidgets", parameters);
+    let guessed = keys(&scaffold(&tree.0, "listWidgets").unwrap());
+    assert_eq!(guessed["send"], json!({ "listWidgets.colour": null }));
+}
+
+#[test]
 fn a_wrong_operation_is_refused_with_what_to_try() {
     let sources = read_sources(&root()).unwrap();
     for (operation, cause) in [
