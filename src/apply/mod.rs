@@ -91,7 +91,16 @@ async fn perform(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
         Err(fault) if planned.is_null() => journal.fail(fault, &change, &waiter),
         Err(fault) => journal.fail(references::explain(&change, fault).await, &change, &waiter),
     }
-    let response = journal.into_response(&change);
+    let is_undeleted = planned.is_null() && journal.state() == prior;
+    let mut response = journal.into_response(&change);
+    // The delete of a tainted object is not given its private state. Without a new state, Terraform
+    // keeps both as they were.
+    if is_undeleted && earlier.account.is_none() {
+        response = ApplyResponse {
+            diagnostics: response.diagnostics,
+            ..ApplyResponse::default()
+        };
+    }
     let forecast = &change.reader.session.forecast;
     forecast.note_values(resource, &response.new_state);
     response

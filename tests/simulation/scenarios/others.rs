@@ -77,3 +77,20 @@ async fn an_object_that_moves_onto_someone_elses_in_another_bucket_warns() {
     let run = world.succeed().await;
     assert!(run.to_string().contains("Overwriting"), "{run}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_tainted_app_whose_delete_failed_still_hides_an_exposed_secret() {
+    let mut world =
+        app(json!({ "secret_env_wo": { "OURS": "hidden-1" }, "secret_env_wo_version": 1 })).await;
+    world.terraform.state.get_mut(IT).unwrap().is_tainted = true;
+    world.inject(Fault::status(403).on("deleteApp"));
+    world.fail("403").await;
+    assert!(world.edit_by_hand(edit("app", "secret_env"), &Object::of(world.it())));
+    sleep(A_WHILE).await;
+    let run = world.succeed().await;
+    assert!(
+        run.to_string()
+            .contains("OURS of the app api is no longer secret"),
+        "{run}"
+    );
+}
