@@ -121,12 +121,12 @@ pub fn app(draft: &mut Draft) -> Json {
 
 /// Has an app run, and takes a key out of one of its maps of secrets, adds one, or changes the port.
 pub fn edit_one_value(app: &mut Json, rng: &mut Rng) {
+    let is_built = app["git_repository"].is_string();
     app["paused"] = json!(false);
-    if app["port"].is_number() && app["image"] != FIXED_PORT_IMAGE && rng.u8(..4) == 0 {
+    if app["port"].is_number() && rng.u8(..if is_built { 6 } else { 2 }) == 0 {
         app["port"] = json!(rng.u16(1024..));
         return;
     }
-    let is_built = app["git_repository"].is_string();
     let list = ["env", "build_env", "build_args"][if is_built { rng.usize(..3) } else { 0 }];
     let map = format!("secret_{list}{}", rng.choice(["", "_wo"]).unwrap());
     let mut secrets = app[&map].as_object().cloned().unwrap_or_default();

@@ -165,6 +165,9 @@ impl Network {
             if self.strikes(|_| 0.5) {
                 return Ok(gateway_timeout());
             }
+            if self.strikes(|_| 0.5) {
+                self.sandbox.settle();
+            }
         }
         answer
     }

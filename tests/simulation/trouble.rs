@@ -178,7 +178,7 @@ pub fn for_apps(world: &mut World, rng: &mut Rng) -> bool {
         Some(2 | 3) if !is_new => {
             sandbox.configure(|config| config.provisioning_time = Duration::from_secs(15));
             for app in apps {
-                app.arguments["timeouts"] = json!({ "update": format!("{}s", rng.u8(2..20)) });
+                app.arguments["timeouts"] = json!({ "update": format!("{}s", rng.u8(2..15)) });
             }
         }
         Some(4) if !is_new => sandbox.fail_next_rollout("It crashed.", rng.bool()),
