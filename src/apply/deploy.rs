@@ -82,11 +82,11 @@ impl Deploy {
         let mut rollout = None;
         if step.restarts {
             // Or the replicas of the last rollout would pass for those of this one.
-            if let Some((last, end @ None)) = self.rollout.as_mut().filter(|_| !self.had_failed) {
-                if *end.insert(last.end(change, change, waiter).await?) == RolloutEnd::Live {
-                    finish(change, journal, &take(&mut self.needing_rollout));
-                    self.is_second_rollout = false;
-                }
+            if let Some((last, end @ None)) = self.rollout.as_mut().filter(|_| !self.had_failed)
+                && *end.insert(last.end(change, change, waiter).await?) == RolloutEnd::Live
+            {
+                finish(change, journal, &take(&mut self.needing_rollout));
+                self.is_second_rollout = false;
             }
             rollout = Some(Rollout::begin(change, step).await?);
         }

@@ -111,7 +111,8 @@ struct Outage {
 
 impl Outage {
     fn choose(rng: &mut Rng) -> Option<Self> {
-        let sorts: [(fn(&RequestInfo) -> bool, u16); 4] = [
+        type Sort = fn(&RequestInfo) -> bool;
+        let sorts: [(Sort, u16); 4] = [
             (|request| request.method.is_safe(), 401),
             (|request| request.method.is_safe(), 500),
             // All reads but the lists at the top level.

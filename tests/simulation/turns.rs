@@ -123,9 +123,9 @@ pub fn changes(earlier: &Configuration, world: &World, run: &Run) -> Vec<String>
 
 /// The turns that a revert after this run takes.
 pub fn reverts(run: &Run) -> impl Iterator<Item = String> {
-    REVERTS.into_iter().filter_map(|(turn, words)| {
+    let reached = REVERTS.into_iter().filter(|(_, words)| {
         run.errors()
             .any(|(address, said)| updates(run, address) && said.detail.contains(words))
-            .then(|| turn.to_owned())
-    })
+    });
+    reached.map(|(turn, _)| turn.to_owned())
 }
