@@ -13,11 +13,18 @@ use harness::shell::{Run, cargo};
 
 /// The modules of the provider's suite whose results depend on the CLI.
 const CLI_DEPENDENT: [&str; 2] = ["e2e::", "peers::"];
-/// Those among them that test how the provider treats the API, which no CLI has a part in.
-const API_ONLY: [&str; 9] = [
+/// Those among them that test how the provider treats the API and what it says, which is the same
+/// under every CLI.
+const API_ONLY: &[&str] = &[
     "e2e::apps::failures::",
     "e2e::configuration::api_url::",
     "e2e::configuration::tokens::",
+    "e2e::day_two::apps::deploys::",
+    "e2e::day_two::apps::git::",
+    "e2e::day_two::ownership::answers::",
+    "e2e::day_two::rules::domains::",
+    "e2e::day_two::rules::early::",
+    "e2e::day_two::rules::no_effect::",
     "e2e::known_faults::absence::",
     "e2e::known_faults::rate_limit::",
     "e2e::lifecycle::waits::",
@@ -140,7 +147,7 @@ fn test_names(filters: &[String]) -> Result<Vec<String>> {
 
 fn depends_on_cli(test: &str) -> bool {
     let is_in = |modules: &[&str]| modules.iter().any(|module| test.starts_with(module));
-    is_in(&CLI_DEPENDENT) && !is_in(&API_ONLY)
+    is_in(&CLI_DEPENDENT) && !is_in(API_ONLY)
 }
 
 fn skip_report(recorded: &str) -> String {
