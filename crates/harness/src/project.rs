@@ -74,6 +74,8 @@ impl Builder {
         workdir.set("TF_CLI_ARGS", "-no-color");
         // The CLIs are short-lived, so collecting their garbage early is wasted work.
         workdir.set("GOGC", "400");
+        // Tests run side by side, so a CLI's further threads would only spin.
+        workdir.set("GOMAXPROCS", "1");
         for (name, value) in RAISED_LIMITS {
             workdir.set(name, value);
         }

@@ -43,9 +43,10 @@ impl Metered {
         project
             .env(PROGRAM_VARIABLE, &plugin.binary)
             .env(REPORT_VARIABLE, &report)
-            // Users have neither of these shortcuts.
+            // Users have none of these shortcuts.
             .env_remove("TF_DISABLE_PLUGIN_TLS")
-            .env_remove("GOGC");
+            .env_remove("GOGC")
+            .env_remove("GOMAXPROCS");
         Ok(Self { project, report })
     }
 
