@@ -10,7 +10,8 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemImpl, ItemMod, ItemUse, Macro, Type, UseTree};
 
 /// The parts of `src/`. Each may use only those after it.
-const PARTS: [&str; 23] = [
+const PARTS: [&str; 25] = [
+    "testing",
     "commands",
     "plugin",
     "apply",
@@ -28,6 +29,7 @@ const PARTS: [&str; 23] = [
     "fault",
     "api",
     "generated::client",
+    "generated::conventions",
     "transport",
     "credentials",
     "private",
