@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Call, Condition, OneOrMany};
+use super::{Attributes, Call, Condition, OneOrMany};
 
 /// An entry of `attributes`.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
