@@ -106,7 +106,8 @@ fn ctrl_c_reaches_the_cli() {
     let project = without_provider();
     project.write(
         r#"resource "terraform_data" "slow" {
-             provisioner "local-exec" { command = "touch started; exec sleep 600" }
+             # A command that died of the signal too could fail the apply before the CLI saw it.
+             provisioner "local-exec" { command = "trap '' INT; touch started; exec sleep 600" }
            }"#,
     );
     let mut apply = project.start(&["apply", "-auto-approve"]);
