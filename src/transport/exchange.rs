@@ -185,6 +185,6 @@ impl<'a> Exchange<'a> {
     }
 
     fn retry_after(&self, answer: &Answer) -> Option<Duration> {
-        answer.retry_after(self.transport.server_now().into())
+        answer.retry_after(self.transport.server_now().try_into().ok()?)
     }
 }

@@ -27,11 +27,6 @@ const SOURCES: &[&str] = &[
     "templates",
     "tests",
 ];
-const PROFILE: &str = if cfg!(debug_assertions) {
-    "debug"
-} else {
-    "release"
-};
 
 pub struct Checkout(TempDir);
 
@@ -44,8 +39,7 @@ impl Checkout {
         }
         fs::create_dir(checkout.path(".git")).unwrap();
 
-        let built = Path::new(crate::BIN).parent().unwrap();
-        let target = checkout.path("target").join(PROFILE);
+        let (built, target) = (built(), checkout.built());
         for folder in [".fingerprint", "build"] {
             mirror(&built.join(folder), &target.join(folder), &copy).expect(folder);
         }
@@ -57,8 +51,12 @@ impl Checkout {
         self.0.path().join(path)
     }
 
+    fn built(&self) -> PathBuf {
+        self.path("target").join(built().file_name().unwrap())
+    }
+
     pub fn provider(&self) -> PathBuf {
-        self.path(&format!("target/{PROFILE}/{PACKAGE}{EXE_SUFFIX}"))
+        self.built().join(format!("{PACKAGE}{EXE_SUFFIX}"))
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -117,7 +115,7 @@ impl Checkout {
     /// The program behind `cargo xtask scaffold`, which need not compile its dependencies again.
     pub fn scaffold(&self, list: &str) {
         self.build_program("scaffold").unwrap();
-        let program = self.path(&format!("target/{PROFILE}/scaffold{EXE_SUFFIX}"));
+        let program = self.built().join(format!("scaffold{EXE_SUFFIX}"));
         run(Command::new(program).arg(list).current_dir(&self.0)).unwrap();
     }
 
@@ -140,11 +138,16 @@ impl Checkout {
     fn cargo(&self, task: &str) -> Command {
         let mut cargo =
             harness::shell::cargo(&format!("{task} --frozen --color=never --workspace"));
-        cargo.args((PROFILE == "release").then_some("--release"));
+        cargo.args(built().ends_with("release").then_some("--release"));
         cargo.current_dir(&self.0).env_remove("OUT_DIR");
         cargo.env("CARGO_TARGET_DIR", self.path("target"));
         cargo
     }
+}
+
+/// The folder of the profile that this test was built with.
+fn built() -> &'static Path {
+    Path::new(crate::BIN).parent().unwrap()
 }
 
 fn run(command: &mut Command) -> Result<String, String> {

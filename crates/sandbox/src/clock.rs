@@ -31,6 +31,10 @@ impl Clock {
         self.latest
     }
 
+    pub fn system_time(&mut self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + self.now().as_duration().unsigned_abs()
+    }
+
     pub fn advance(&mut self, by: Duration) {
         self.epoch = after(self.epoch, by);
     }

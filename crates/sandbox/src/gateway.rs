@@ -169,7 +169,7 @@ impl State {
                 )
             }
         };
-        let time = self.service.clock.now().into();
+        let time = self.service.clock.system_time();
         if self.service.config.log != LogSize::Off || self.gateway.observer.is_some() {
             let sent = reply.as_ref();
             // Files can be large.

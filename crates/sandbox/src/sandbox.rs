@@ -161,7 +161,7 @@ impl Sandbox {
     }
 
     pub fn now(&self) -> SystemTime {
-        self.state().service.clock.now().into()
+        self.state().service.clock.system_time()
     }
 
     /// Adds a fault rule, unless it names an operation that does not exist.

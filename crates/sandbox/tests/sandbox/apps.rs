@@ -270,7 +270,7 @@ fn bad_apps_are_refused() {
 fn a_cron_job_knows_its_next_run() {
     let friday: Timestamp = "2027-01-01T10:07:00Z".parse().unwrap();
     let client = Client::of(Sandbox::new(Config {
-        epoch: Some(friday.into()),
+        epoch: Some(friday.try_into().unwrap()),
         ..Config::default()
     }));
     for (schedule, next) in [

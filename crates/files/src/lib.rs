@@ -1,0 +1,1 @@
+//! Local folders: walking, ignore rules, digests, archives, and transfer to storage.
