@@ -10,7 +10,7 @@ use contract::{Contract, Difference};
 pub struct Api {
     pub sandbox: Sandbox,
     pub checked: Cell<bool>,
-    server: Server,
+    pub server: Server,
     observed: Receiver<Exchange>,
 }
 

@@ -62,7 +62,7 @@ impl Builder {
 
     fn build_on(self, api: Rc<Api>) -> Project {
         let mut workdir =
-            Workdir::new(&api.url(), &api.sandbox.token()).expect("a temporary folder");
+            Workdir::on(&api.server, &api.sandbox.token()).expect("a temporary folder");
         let installed = if self.needs_init {
             workdir.mirror(&self.plugins)
         } else {
@@ -129,6 +129,10 @@ impl Project {
 
     pub fn api_url(&self) -> String {
         self.api.url()
+    }
+
+    pub fn s3_endpoint(&self) -> String {
+        self.api.server.s3_endpoint()
     }
 
     /// For a test whose point is an exchange that the OpenAPI document does not allow.

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
+use cloider_sandbox::Server;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -21,7 +22,14 @@ pub struct Workdir {
 }
 
 impl Workdir {
-    /// An empty configuration folder and an empty home, with the provider pointed at a sandbox.
+    /// As [`new`](Self::new), with the provider pointed at a sandbox's API and its storage.
+    pub fn on(server: &Server, token: &str) -> Result<Self> {
+        let mut this = Self::new(&server.api_url(), token)?;
+        this.set("CLOIDER_S3_ENDPOINT", server.s3_endpoint());
+        Ok(this)
+    }
+
+    /// An empty configuration folder and an empty home, with the provider pointed at an API.
     pub fn new(api_url: &str, token: &str) -> Result<Self> {
         let root = tempfile::Builder::new().prefix("cloider").tempdir()?;
         let mut this = Self {

@@ -32,12 +32,16 @@ impl Clock {
     }
 
     pub fn system_time(&mut self) -> SystemTime {
-        SystemTime::UNIX_EPOCH + self.now().as_duration().unsigned_abs()
+        system_time(self.now())
     }
 
     pub fn advance(&mut self, by: Duration) {
         self.epoch = after(self.epoch, by);
     }
+}
+
+pub fn system_time(time: Timestamp) -> SystemTime {
+    SystemTime::UNIX_EPOCH + time.as_duration().unsigned_abs()
 }
 
 pub fn after(time: Timestamp, by: Duration) -> Timestamp {

@@ -12,7 +12,7 @@ use crate::sandbox::State;
 use crate::service::{Request, Served};
 use crate::{
     AnsweredBy, Document, Exchange, Fault, FaultKind, FaultRule, LogSize, RequestInfo, Sandbox,
-    When, storage,
+    When, s3, storage,
 };
 
 /// The connection ended with no answer.
@@ -35,7 +35,7 @@ pub struct Gateway {
 }
 
 impl Sandbox {
-    /// Answers a request whose path starts with `/api`, or one to a presigned URL.
+    /// Answers a request whose path starts with `/api`, one to a presigned URL, or one signed for S3.
     pub async fn handle(
         &self,
         http: http::Request<Bytes>,
@@ -58,9 +58,10 @@ impl Sandbox {
 
 fn parse(http: &http::Request<Bytes>, document: Document) -> Request<'_> {
     let whole = http.uri().path();
+    let s3_operation = s3::operation(http);
     let relative = whole
         .strip_prefix("/api")
-        .filter(|path| path.starts_with('/'));
+        .filter(|path| path.starts_with('/') && s3_operation.is_none());
     Request {
         method: http.method(),
         route: relative.and_then(|path| document.find(http.method(), path)),
@@ -72,7 +73,8 @@ fn parse(http: &http::Request<Bytes>, document: Document) -> Request<'_> {
             .get(AUTHORIZATION)
             .map(|value| value.as_bytes()),
         direct: false,
-        to_storage: whole.starts_with(storage::PREFIX),
+        to_storage: s3_operation.is_some() || whole.starts_with(storage::PREFIX),
+        s3_operation,
         uri: http.uri(),
         headers: http.headers(),
     }
@@ -97,7 +99,9 @@ type Admission = Result<Option<Fault>, Reply>;
 impl State {
     fn admit(&mut self, request: &Request) -> Admission {
         let gateway = &mut self.gateway;
-        if let Some(limiter) = &self.service.config.limiter {
+        if let Some(limiter) = &self.service.config.limiter
+            && request.s3_operation.is_none()
+        {
             gateway
                 .budget
                 .admit(limiter, self.service.clock.now())

@@ -17,6 +17,7 @@ mod limiter;
 mod log;
 mod reply;
 mod routes;
+mod s3;
 mod sandbox;
 mod scenario;
 mod server;

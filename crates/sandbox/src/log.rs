@@ -10,11 +10,11 @@ pub struct Exchange {
     /// The operation id; empty when no route matches.
     pub operation: &'static str,
     pub method: http::Method,
-    /// Relative to `/api`. Requests to presigned URLs keep their whole path.
+    /// Relative to `/api`. Requests to storage keep their whole path.
     pub path: String,
     /// Without the `?`.
     pub query: String,
-    /// Neither body is kept of a request to a presigned URL.
+    /// Neither body is kept of a request to storage.
     pub request_body: String,
     /// 0 when no answer was sent: a reset or a hang.
     pub status: u16,
@@ -34,7 +34,7 @@ pub struct Exchange {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnsweredBy {
     Api,
-    /// The storage service behind presigned URLs, which is no part of the API.
+    /// The storage service behind presigned URLs and the S3 endpoint, which is no part of the API.
     Storage,
     Fault,
     Limiter,

@@ -71,6 +71,7 @@ fn start(flags: &Flags) -> Result<(Server, Vec<(&'static str, String)>)> {
     let mut environment = vec![
         ("CLOIDER_API_URL", server.api_url()),
         ("CLOIDER_TOKEN", sandbox.token()),
+        ("CLOIDER_S3_ENDPOINT", server.s3_endpoint()),
     ];
     if unlimited {
         environment.push(("CLOIDER_REQUESTS_PER_SECOND", "1000".to_owned()));

@@ -11,7 +11,7 @@ use crate::api::{Call, TABLE};
 use crate::generic::description::template;
 use crate::generic::{Api, DocumentError};
 use crate::reply::Outcome;
-use crate::{Error, storage};
+use crate::{Error, s3, storage};
 
 const CONVENTIONS: &str = include_str!("../../../schema-overrides/_conventions.yaml");
 
@@ -145,6 +145,7 @@ impl Document {
             self.operations()
                 .map(|operation| operation.id)
                 .chain([storage::UPLOAD, storage::DOWNLOAD])
+                .chain(s3::OPERATIONS)
         };
         if known().any(|id| id == name) {
             return Ok(());

@@ -43,6 +43,7 @@ impl Sandbox {
             world,
             scenario: Scenario::default(),
             store: None,
+            has_unsaved_files: false,
             address: (Ipv4Addr::LOCALHOST, 80).into(),
         };
         Self(Arc::new(Mutex::new(State {
@@ -124,6 +125,7 @@ impl Sandbox {
             authorization: Some(authorization.as_bytes()),
             direct: true,
             to_storage: false,
+            s3_operation: None,
             uri: &format!("http://{}", service.address)
                 .parse()
                 .unwrap_or_default(),

@@ -1,5 +1,7 @@
 //! Things that happen to an account which no request can cause.
 
+use std::collections::BTreeMap;
+
 use crate::account::Account;
 use crate::api::apps::builds::Failure;
 use crate::api::apps::{events, replicas};
@@ -195,9 +197,36 @@ impl Sandbox {
     /// An uploaded file.
     pub fn object(&self, bucket: &str, key: &str) -> Option<StoredObject> {
         self.edit(bucket, |account| {
-            find(&account.buckets, bucket)?.objects.get(key).cloned()
+            Some(
+                find(&account.buckets, bucket)?
+                    .objects
+                    .get(key)?
+                    .content
+                    .clone(),
+            )
         })
         .ok()
+    }
+
+    /// What an upload through S3 stored beside the content type, such as `cache-control`.
+    pub fn object_headers(&self, bucket: &str, key: &str) -> Option<BTreeMap<String, String>> {
+        self.edit(bucket, |account| {
+            Some(
+                find(&account.buckets, bucket)?
+                    .objects
+                    .get(key)?
+                    .headers
+                    .clone(),
+            )
+        })
+        .ok()
+    }
+
+    /// The keys of all files in a bucket, in order.
+    pub fn object_keys(&self, bucket: &str) -> Result<Vec<String>, Error> {
+        self.edit(bucket, |account| {
+            find(&account.buckets, bucket).map(|found| found.objects.keys().cloned().collect())
+        })
     }
 
     /// Writes a file as an S3 client would.

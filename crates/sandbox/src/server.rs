@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
@@ -21,6 +22,7 @@ const MAX_BODY: usize = 256 << 20;
 /// A listening sandbox, which stops when dropped.
 pub struct Server {
     address: SocketAddr,
+    s3_endpoint: String,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -32,6 +34,11 @@ impl Server {
     /// The value for `CLOIDER_API_URL`.
     pub fn api_url(&self) -> String {
         format!("http://{}/api", self.address)
+    }
+
+    /// The value for `CLOIDER_S3_ENDPOINT`: this server, unless the config names another endpoint.
+    pub fn s3_endpoint(&self) -> String {
+        self.s3_endpoint.clone()
     }
 }
 
@@ -73,6 +80,8 @@ impl Sandbox {
             })
         };
         runtime.spawn(axum::serve(listener, self.router()).into_future());
+        runtime.spawn(keep_saving_files(self.clone()));
+        let configured = self.state().service.config.s3_endpoint.clone();
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::Builder::new()
             .name("sandbox".to_owned())
@@ -81,8 +90,16 @@ impl Sandbox {
             })?;
         Ok(Server {
             address,
+            s3_endpoint: configured.unwrap_or_else(|| format!("http://{address}")),
             running: Some((stop, thread)),
         })
+    }
+}
+
+async fn keep_saving_files(sandbox: Sandbox) {
+    while sandbox.state().service.store.is_some() {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        sandbox.state().service.save_files();
     }
 }
 

@@ -12,9 +12,12 @@ use crate::clock::Clock;
 use crate::reply::{JSON, Outcome, Reply, TEXT, not_found};
 use crate::routes::{Document, Route};
 use crate::scenario::Scenario;
-use crate::storage;
 use crate::store::Store;
 use crate::world::World;
+use crate::{s3, storage};
+
+/// With more files than this, to save the account after each S3 write would take quadratic time.
+const FILES_SAVED_AT_ONCE: usize = 200;
 
 pub struct Service {
     pub config: Config,
@@ -23,6 +26,7 @@ pub struct Service {
     pub world: World,
     pub scenario: Scenario,
     pub store: Option<Store>,
+    pub has_unsaved_files: bool,
     /// Where the newest server listens.
     pub address: SocketAddr,
 }
@@ -37,12 +41,16 @@ pub struct Request<'a> {
     /// From the dashboard, which sees neither lag nor the readings that reshape a body.
     pub direct: bool,
     pub to_storage: bool,
+    pub s3_operation: Option<&'static str>,
     pub uri: &'a Uri,
     pub headers: &'a HeaderMap,
 }
 
 impl Request<'_> {
     pub fn operation(&self) -> &'static str {
+        if let Some(operation) = self.s3_operation {
+            return operation;
+        }
         match self.route {
             Some(route) => route.operation.id,
             None if !self.to_storage => "",
@@ -101,7 +109,9 @@ impl Service {
 
     pub fn serve(&mut self, request: &Request) -> Served {
         let mut served = self.dispatch(request).unwrap_or_else(Served::from);
-        if served.took_effect
+        if served.took_effect && request.s3_operation.is_some() && self.holds_many_files() {
+            self.has_unsaved_files = true;
+        } else if served.took_effect
             && let Err(reply) = self.save()
         {
             served.reply = reply;
@@ -110,6 +120,22 @@ impl Service {
             self.reshape(&mut served.reply);
         }
         served
+    }
+
+    fn holds_many_files(&self) -> bool {
+        let buckets = self
+            .world
+            .accounts
+            .iter()
+            .flat_map(|account| &account.buckets);
+        buckets.map(|bucket| bucket.objects.len()).sum::<usize>() > FILES_SAVED_AT_ONCE
+    }
+
+    /// Catches up on S3 writes. After a failure they stay unsaved, and the API's next write reports it.
+    pub fn save_files(&mut self) {
+        if self.has_unsaved_files {
+            self.has_unsaved_files = self.save().is_err();
+        }
     }
 
     pub fn save(&mut self) -> Outcome<()> {
@@ -124,7 +150,10 @@ impl Service {
     fn dispatch(&mut self, request: &Request) -> Outcome<Served> {
         if request.to_storage {
             let now = self.catch_up();
-            return storage::serve(&mut self.world.accounts, request, now);
+            return match request.s3_operation {
+                Some(_) => Ok(s3::serve(&mut self.world.accounts, request, now)),
+                None => storage::serve(&mut self.world.accounts, request, now),
+            };
         }
         let route = request.route.ok_or_else(not_found)?;
         let (index, read_only) = self.authenticate(request.authorization)?;
@@ -205,6 +234,12 @@ impl Service {
             nullify_empty_lists(&mut body);
             reply.body = body.to_string().into();
         }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.save_files();
     }
 }
 

@@ -114,7 +114,8 @@ pub fn serve(accounts: &mut [Account], request: &Request, now: Timestamp) -> Out
         Access::Download(version) if request.method == Method::GET => {
             let object = bucket
                 .version(&key, &version)
-                .ok_or_else(|| s3_error(404, "NoSuchKey", "The file does not exist"))?;
+                .ok_or_else(|| s3_error(404, "NoSuchKey", "The file does not exist"))?
+                .content;
             Ok(Reply::new(200, &object.content_type, object.bytes).into())
         }
         Access::Upload(size, content_type)

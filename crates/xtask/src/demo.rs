@@ -24,7 +24,7 @@ pub fn run() -> Result<()> {
 pub fn with_sandbox(task: impl FnOnce(&mut Workdir) -> Result<()>) -> Result<()> {
     let sandbox = Sandbox::new(Config::default());
     let server = sandbox.spawn()?;
-    let mut workdir = Workdir::new(&server.api_url(), &sandbox.token())?;
+    let mut workdir = Workdir::on(&server, &sandbox.token())?;
     let example = harness::root().join("examples/demo/main.tf");
     fs::copy(example, workdir.dir().join("main.tf")).context("cannot copy examples/demo")?;
     task(&mut workdir)

@@ -29,7 +29,7 @@ impl Running {
         let mut child = command.spawn().unwrap();
         let lines = BufReader::new(child.stdout.as_mut().unwrap())
             .lines()
-            .take(2)
+            .take(3)
             .map(Result::unwrap);
         let export = |line: String| {
             line.strip_prefix("export ")?
@@ -69,6 +69,10 @@ fn serve_prints_exports_injects_faults_and_logs_no_secret() {
         "serve --log --fault createCluster:502:after:1 --limiter leaky-bucket --burst 2 --per-minute 1",
     ));
     assert!(running.exports["CLOIDER_API_URL"].starts_with("http://127.0.0.1:"));
+    assert_eq!(
+        format!("{}/api", running.exports["CLOIDER_S3_ENDPOINT"]),
+        running.exports["CLOIDER_API_URL"]
+    );
     assert_eq!([(); 3].map(|()| running.create_cluster()), [502, 200, 429]);
     running.child.kill().unwrap();
     let mut log = String::new();
@@ -172,7 +176,7 @@ fn run_prepares_the_environment_and_passes_on_the_exit_code() {
 #[cfg(unix)]
 #[test]
 fn run_keeps_serving_after_an_interrupt() {
-    let script = "kill -INT $PPID; echo export CLOIDER_API_URL=$CLOIDER_API_URL; echo export CLOIDER_TOKEN=$CLOIDER_TOKEN; read end; exit 3";
+    let script = "kill -INT $PPID; echo export CLOIDER_API_URL=$CLOIDER_API_URL; echo export CLOIDER_TOKEN=$CLOIDER_TOKEN; echo export CLOIDER_S3_ENDPOINT=$CLOIDER_S3_ENDPOINT; read end; exit 3";
     let mut running = Running::start(command("run -- sh -c").arg(script));
     assert_eq!(running.create_cluster(), 200);
     assert_eq!(running.child.wait().unwrap().code(), Some(3));

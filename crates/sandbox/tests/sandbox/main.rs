@@ -11,4 +11,5 @@ mod domains;
 mod gateway;
 mod generic;
 mod registry;
+mod s3;
 mod state;

@@ -14,6 +14,9 @@ use crate::status::{Status, find, find_mut, live, resource};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BucketKey {
     pub shown: Shown,
+    /// Empty in a file from before the sandbox served S3.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub secret_key: String,
 }
 resource!(BucketKey);
 
@@ -34,6 +37,13 @@ pub struct Scope {
     all_buckets: bool,
     pub buckets: Vec<String>,
     read_only: bool,
+}
+
+impl Scope {
+    pub fn permits(&self, bucket: &str, writes: bool) -> bool {
+        (self.all_buckets || self.buckets.iter().any(|id| id == bucket))
+            && !(writes && self.read_only)
+    }
 }
 
 fn scope(call: &Call) -> Outcome<Scope> {
@@ -82,7 +92,9 @@ pub fn create(call: &mut Call) -> Outcome {
         created_at: call.now,
     };
     let body = json!({ "key": shown, "secret_key": secret_key });
-    call.account.bucket_keys.push(BucketKey { shown });
+    call.account
+        .bucket_keys
+        .push(BucketKey { shown, secret_key });
     ok(body)
 }
 

@@ -17,7 +17,7 @@ use super::names::check_global_name;
 use crate::reply::{Outcome, Problems, not_found, ok, refusal, refuse_if, success, text};
 use crate::status::{Status, find, find_mut, live, resource};
 
-const REGION: &str = "eu-central-2";
+pub const REGION: &str = "eu-central-2";
 const DEFAULT_INDEX: &str = "index.html";
 const NOT_PUBLIC: &str = "Make the bucket public first, its website is read without a key.";
 
@@ -28,7 +28,7 @@ pub struct Bucket {
     lifecycle: Vec<rules::LifecycleRule>,
     pub unsupported_rules: u32,
     cors: Vec<rules::CorsRule>,
-    pub objects: BTreeMap<String, objects::StoredObject>,
+    pub objects: BTreeMap<String, objects::File>,
     #[serde(default, skip_serializing_if = "versions::History::is_unused")]
     history: versions::History,
 }

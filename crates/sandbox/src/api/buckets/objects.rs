@@ -1,9 +1,11 @@
 //! The files in a bucket. Their bytes travel through presigned URLs.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use bytes::Bytes;
 use jiff::Timestamp;
+use s3s::crypto::{Checksum, Md5};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -24,6 +26,42 @@ pub struct StoredObject {
     pub last_modified: Timestamp,
 }
 
+/// An uploaded file, with what only S3 shows of it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct File {
+    #[serde(flatten)]
+    pub content: StoredObject,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
+    #[serde(skip)]
+    etag: OnceLock<String>,
+}
+
+impl From<StoredObject> for File {
+    fn from(content: StoredObject) -> Self {
+        Self {
+            content,
+            headers: BTreeMap::new(),
+            etag: OnceLock::new(),
+        }
+    }
+}
+
+impl File {
+    pub fn size(&self) -> usize {
+        self.content.bytes.len()
+    }
+
+    pub fn etag(&self) -> &str {
+        self.etag.get_or_init(|| {
+            format!(
+                "{:032x}",
+                u128::from_be_bytes(Md5::checksum(&self.content.bytes))
+            )
+        })
+    }
+}
+
 mod base64_text {
     use base64::prelude::{BASE64_STANDARD, Engine};
     use bytes::Bytes;
@@ -42,14 +80,10 @@ mod base64_text {
 }
 
 impl Bucket {
-    pub fn put(&mut self, key: String, object: StoredObject) {
-        let now = object.last_modified;
-        self.set_current(key, Some(object), now);
-    }
-
-    pub(super) fn sample_size(&mut self, now: Timestamp) {
-        self.shown.size_bytes = self.objects.values().map(|object| object.bytes.len()).sum();
-        self.shown.size_sampled_at = Some(now);
+    pub fn put(&mut self, key: String, file: impl Into<File>) {
+        let file = file.into();
+        let now = file.content.last_modified;
+        self.set_current(key, Some(file), now);
     }
 }
 
@@ -74,7 +108,8 @@ fn is_folder(prefix: &str) -> bool {
 
 pub fn list(call: &mut Call) -> Outcome {
     let place = (call.query("prefix"), call.query("token"));
-    let show = |object: &StoredObject| json!({ "size": object.bytes.len(), "last_modified": object.last_modified });
+    let show =
+        |file: &File| json!({ "size": file.size(), "last_modified": file.content.last_modified });
     one_level(place, browsable(call)?.objects.iter(), show)
 }
 

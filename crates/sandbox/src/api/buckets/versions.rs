@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Bucket;
-use super::objects::{StoredObject, browsable, is_key, one_level};
+use super::objects::{File, browsable, is_key, one_level};
 use crate::api::Call;
 use crate::reply::{Outcome, Reply, ok, refuse_if, success};
 
@@ -27,7 +27,7 @@ struct Version {
     id: String,
     at: Timestamp,
     /// `None` for a delete marker.
-    object: Option<StoredObject>,
+    object: Option<File>,
 }
 
 impl History {
@@ -38,7 +38,7 @@ impl History {
 
 impl Bucket {
     /// Writes a file, or with `None` deletes it.
-    pub(super) fn set_current(&mut self, key: String, object: Option<StoredObject>, at: Timestamp) {
+    pub fn set_current(&mut self, key: String, object: Option<File>, at: Timestamp) {
         let mut versions = self.versions(&key);
         let id = if self.versioning == "Enabled" {
             self.history.made += 1;
@@ -52,17 +52,28 @@ impl Bucket {
     }
 
     /// With an empty id, the current version.
-    pub fn version(&self, key: &str, id: &str) -> Option<StoredObject> {
+    pub fn version(&self, key: &str, id: &str) -> Option<File> {
         let mut versions = self.versions(key).into_iter();
         versions
             .rfind(|version| id.is_empty() || version.id == id)?
             .object
     }
 
+    /// `None` in a bucket that was never versioned.
+    pub fn latest_version_id(&self, key: &str) -> Option<String> {
+        Some(self.history.versions.get(key)?.last()?.id.clone())
+    }
+
+    pub fn remove_versions(&mut self, key: String, ids: &[String], now: Timestamp) {
+        let mut versions = self.versions(&key);
+        versions.retain(|version| !ids.contains(&version.id));
+        self.set_versions(key, versions, now);
+    }
+
     fn versions(&self, key: &str) -> Vec<Version> {
-        let only = |object: &StoredObject| Version {
+        let only = |object: &File| Version {
             id: UNVERSIONED.to_owned(),
-            at: object.last_modified,
+            at: object.content.last_modified,
             object: Some(object.clone()),
         };
         let kept = self.history.versions.get(key).cloned();
@@ -70,16 +81,20 @@ impl Bucket {
     }
 
     fn set_versions(&mut self, key: String, versions: Vec<Version>, now: Timestamp) {
-        match versions.last().and_then(|latest| latest.object.clone()) {
+        let current = versions.last().and_then(|latest| latest.object.clone());
+        self.shown.size_bytes += current.as_ref().map_or(0, File::size);
+        let replaced = match current {
             Some(object) => self.objects.insert(key.clone(), object),
             None => self.objects.remove(&key),
         };
+        let freed = replaced.as_ref().map_or(0, File::size);
+        self.shown.size_bytes = self.shown.size_bytes.saturating_sub(freed);
+        self.shown.size_sampled_at = Some(now);
         if versions.is_empty() || self.versioning.is_empty() {
             self.history.versions.remove(&key);
         } else {
             self.history.versions.insert(key, versions);
         }
-        self.sample_size(now);
     }
 }
 
@@ -90,7 +105,7 @@ pub fn list(call: &mut Call) -> Outcome {
     let shown = newest.map(|(index, Version { id, at, object })| {
         json!({
             "version_id": id,
-            "size": object.as_ref().map_or(0, |object| object.bytes.len()),
+            "size": object.as_ref().map_or(0, File::size),
             "last_modified": at,
             "is_latest": index == 0,
             "delete_marker": object.is_none(),
@@ -119,12 +134,9 @@ pub fn restore(call: &mut Call) -> Outcome {
         .ok_or_else(|| Reply::error(404, "_", "This version doesn't exist anymore!"))?;
     let is_latest = position + 1 == versions.len();
     match versions.remove(position).object {
-        Some(object) => {
+        Some(mut copy) => {
             refuse_if(is_latest, "This is already the current version!")?;
-            let copy = StoredObject {
-                last_modified: now,
-                ..object
-            };
+            copy.content.last_modified = now;
             bucket.put(key, copy);
         }
         None => {
@@ -146,8 +158,6 @@ pub fn delete(call: &mut Call) -> Outcome {
         "Too many versions at once, select fewer!",
     )?;
     refuse_if(ids.iter().any(String::is_empty), "Invalid version!")?;
-    let mut versions = bucket.versions(&key);
-    versions.retain(|version| !ids.contains(&version.id));
-    bucket.set_versions(key, versions, now);
+    bucket.remove_versions(key, &ids, now);
     ok(json!({ "failed": [] }))
 }
