@@ -2531,6 +2531,27 @@ paths:
         default:
           $ref: '#/components/responses/Error'
 
+  /apps/source:
+    post:
+      operationId: stageUploadSource
+      summary: Stage a zip
+      tags: [Apps]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SourceUploadRequest'
+      responses:
+        '200':
+          description: Where to put the zip.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StagedUpload'
+        default:
+          $ref: '#/components/responses/Error'
+
   /apps/source/image:
     post:
       operationId: stageImageSource
@@ -2634,6 +2655,24 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/StagedSource'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/source/{source_token}/detect:
+    post:
+      operationId: detectStagedSource
+      summary: Start the detection of an uploaded source
+      tags: [Apps]
+      parameters:
+        - name: source_token
+          in: path
+          required: true
+          description: Token of the staged source.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: Detection runs in the background.
         default:
           $ref: '#/components/responses/Error'
 
@@ -3146,6 +3185,33 @@ paths:
                 $ref: '#/components/schemas/BuildList'
         default:
           $ref: '#/components/responses/Error'
+    post:
+      operationId: startUploadBuild
+      summary: Start a build that waits for a zip
+      description: The build stays `Pending`, and the app takes no other, until the upload is confirmed or 15 minutes have passed.
+      tags: [Builds]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SourceUploadRequest'
+      responses:
+        '200':
+          description: The new build, and where to put the zip.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PendingBuild'
+        default:
+          $ref: '#/components/responses/Error'
 
   /apps/{app_id}/builds/git:
     post:
@@ -3194,6 +3260,37 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Build'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/builds/{build_id}/uploaded:
+    post:
+      operationId: confirmBuildUpload
+      summary: Say how the upload of a build's zip ended
+      description: With `uploaded` false, the build fails and the answer is a 400.
+      tags: [Builds]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+        - name: build_id
+          in: path
+          required: true
+          description: ID of the build.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConfirmBuildUploadRequest'
+      responses:
+        '200':
+          description: The build is queued. A repeat changes nothing.
         default:
           $ref: '#/components/responses/Error'
 
@@ -6251,6 +6348,42 @@ components:
           type: string
           minLength: 1
 
+    SourceUploadRequest:
+      description: The source about to be uploaded.
+      type: object
+      required: [source]
+      properties:
+        source:
+          $ref: '#/components/schemas/SourceArchive'
+
+    SourceArchive:
+      description: A zip with the source of an app.
+      type: object
+      required: [name, type, size]
+      properties:
+        name:
+          description: File name, which the app and its build show as `source_filename`.
+          type: string
+        type:
+          description: Media type, which must be `application/zip`.
+          type: string
+        size:
+          description: Exact size in bytes, of at most 100 MB.
+          type: integer
+          format: int64
+
+    StagedUpload:
+      description: A staged source that waits for its zip.
+      type: object
+      required: [token, presigned_url]
+      properties:
+        token:
+          description: Token of the staged source.
+          type: string
+        presigned_url:
+          description: Takes a PUT of the zip, with its declared size and type and without the API token.
+          type: string
+
     SourceToken:
       description: Names a source that is being staged.
       type: object
@@ -6628,6 +6761,30 @@ components:
       type: array
       items:
         $ref: '#/components/schemas/Build'
+
+    PendingBuild:
+      description: A build that waits for its zip.
+      type: object
+      required: [hashed_id, version, presigned_url]
+      properties:
+        hashed_id:
+          description: ID of the build.
+          type: string
+        version:
+          description: Number of the build.
+          type: string
+        presigned_url:
+          description: Takes a PUT of the zip, with its declared size and type and without the API token.
+          type: string
+
+    ConfirmBuildUploadRequest:
+      description: How the upload of a zip ended.
+      type: object
+      required: [uploaded]
+      properties:
+        uploaded:
+          description: Whether storage has the zip.
+          type: boolean
 
     DeployAppImageRequest:
       description: The tag to deploy.

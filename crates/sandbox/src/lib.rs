@@ -28,6 +28,7 @@ mod store;
 mod world;
 
 pub use api::apps::AppActivity;
+pub use api::apps::builds::uploads::AppFile;
 pub use api::buckets::objects::StoredObject;
 pub use api::clusters::{ClusterService, ServicePort};
 pub use config::{Config, LogSize, Readings, S3Credentials, Verification};

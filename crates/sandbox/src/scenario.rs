@@ -9,7 +9,7 @@ use crate::api::clusters::ClusterService;
 use crate::api::registry::artifacts::Artifact;
 use crate::generic::objects;
 use crate::status::{Status, find, find_mut};
-use crate::{AppActivity, Error, Sandbox, StoredObject};
+use crate::{AppActivity, AppFile, Error, Sandbox, StoredObject};
 
 /// Mishaps that await their request. Each strikes once.
 #[derive(Default)]
@@ -251,6 +251,18 @@ impl Sandbox {
     pub fn app_activity(&self, app: &str) -> Result<AppActivity, Error> {
         self.edit(app, |account| {
             find(&account.apps, app).map(|found| found.activity)
+        })
+    }
+
+    /// The files of the upload that an app runs, by name. There are none unless it runs one.
+    pub fn app_files(&self, app: &str) -> Result<BTreeMap<String, AppFile>, Error> {
+        self.edit(app, |account| {
+            let upload = find(&account.apps, app)?.live_upload();
+            Some(
+                upload
+                    .map(|upload| upload.files.clone())
+                    .unwrap_or_default(),
+            )
         })
     }
 

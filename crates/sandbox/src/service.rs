@@ -190,9 +190,11 @@ impl Service {
             request,
             parameters: &parameters,
             created: None,
+            refusal_took_effect: false,
         };
         let outcome = (route.handler)(&mut call);
-        let took_effect = writes && (outcome.is_ok() || call.created.is_some());
+        let took_effect =
+            writes && (outcome.is_ok() || call.created.is_some() || call.refusal_took_effect);
         Ok(Served {
             reply: outcome.unwrap_or_else(|refusal| refusal),
             took_effect,

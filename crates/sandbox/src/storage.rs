@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::StoredObject;
 use crate::account::Account;
 use crate::api::Call;
+use crate::api::apps::builds::uploads;
 use crate::clock::after;
 use crate::ids::fingerprint;
 use crate::reply::{Outcome, Reply};
@@ -95,6 +96,14 @@ pub fn serve(accounts: &mut [Account], request: &Request, now: Timestamp) -> Out
             "The request differs from the one that was signed",
         )
     };
+    if let Some(key) = id.strip_prefix(uploads::FOLDER) {
+        uploads::receive(accounts, key, request).ok_or_else(mismatch)?;
+        return Ok(Served {
+            reply: Reply::empty(200),
+            took_effect: true,
+            created: None,
+        });
+    }
     let account = accounts
         .iter_mut()
         .find(|account| find(&account.buckets, id).is_some())

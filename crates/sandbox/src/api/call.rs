@@ -26,6 +26,8 @@ pub struct Call<'a> {
     pub request: &'a Request<'a>,
     pub parameters: &'a [String],
     pub created: Option<String>,
+    /// The call has changed the account, although it answers with an error.
+    pub refusal_took_effect: bool,
 }
 
 impl<'a> Call<'a> {

@@ -1,5 +1,6 @@
 //! Every operation: its id in the OpenAPI document, method, path and handler.
 
+use super::apps::builds::uploads;
 use super::apps::{self, builds, git, images, settings, staging, variables};
 use super::buckets::{self, keys, objects, policy, rules, versions};
 use super::domains::{self, records, targets};
@@ -119,6 +120,8 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
 
     ("listApps", "GET", "/apps", apps::list),
     ("createApp", "POST", "/apps", apps::create::create),
+    ("stageUploadSource", "POST", "/apps/source", uploads::stage),
+    ("detectStagedSource", "POST", "/apps/source/{source_token}/detect", uploads::detect),
     ("stageImageSource", "POST", "/apps/source/image", images::stage),
     ("stageGithubSource", "POST", "/apps/source/github", git::stage),
     ("stageGitlabSource", "POST", "/apps/source/gitlab", git::stage),
@@ -146,6 +149,8 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("listBuilds", "GET", "/apps/{app_id}/builds", builds::list),
     ("deployAppGit", "POST", "/apps/{app_id}/builds/git", git::deploy),
     ("deployAppImage", "POST", "/apps/{app_id}/builds/image", images::deploy),
+    ("startUploadBuild", "POST", "/apps/{app_id}/builds", uploads::start_build),
+    ("confirmBuildUpload", "POST", "/apps/{app_id}/builds/{build_id}/uploaded", builds::confirm_upload),
     ("retryBuild", "POST", "/apps/{app_id}/builds/{build_id}/retry", builds::retry),
     ("getBuildLog", "GET", "/apps/{app_id}/builds/{build_id}/logs", builds::log),
 

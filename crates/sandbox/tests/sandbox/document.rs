@@ -34,7 +34,7 @@ fn identity(client: &Client) {
 }
 
 /// Each takes a new account through the life of one kind of object.
-const TOURS: [fn(&Client); 12] = [
+const TOURS: [fn(&Client); 13] = [
     identity,
     clusters::tour,
     databases::tour,
@@ -47,6 +47,7 @@ const TOURS: [fn(&Client); 12] = [
     domains::targets_tour,
     apps::image_tour,
     apps::git_tour,
+    crate::uploads::tour,
 ];
 
 fn record(tour: fn(&Client)) -> Vec<Exchange> {

@@ -13,3 +13,4 @@ mod generic;
 mod registry;
 mod s3;
 mod state;
+mod uploads;

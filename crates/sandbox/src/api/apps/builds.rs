@@ -1,14 +1,23 @@
 //! Builds, which are an app's versions. The app's status copies that of the one under way.
 
+pub mod uploads;
+
+use std::time::Duration;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use uploads::Upload;
 
 use super::{App, app, change, git, no_app, replicas};
 use crate::account::Change;
 use crate::api::Call;
+use crate::clock::after;
 use crate::ids::fingerprint;
-use crate::reply::{Outcome, Reply, ok, refuse_if, text};
+use crate::reply::{Outcome, Reply, ok, refusal, refuse_if, text};
 use crate::status::{Status, find, find_mut};
+
+/// How long a build waits for its zip.
+const UPLOAD_TIME: Duration = Duration::from_mins(15);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Build {
@@ -19,6 +28,8 @@ pub struct Build {
     /// The reference of the image that it runs, or will.
     image: String,
     failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    upload: Option<Upload>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -50,8 +61,9 @@ pub struct Failure {
 pub enum Of {
     /// Whatever the app's tag or branch points at now.
     CurrentSource,
-    /// The commit of the version that is running.
+    /// The commit or the upload of the version that is running.
     LiveSource,
+    Upload(Upload),
 }
 
 impl App {
@@ -120,6 +132,10 @@ impl App {
         self.live_build().map_or("", |live| &live.revision)
     }
 
+    pub fn live_upload(&self) -> Option<&Upload> {
+        self.live_build()?.upload.as_ref()
+    }
+
     fn live_build(&self) -> Option<&Build> {
         self.builds
             .iter()
@@ -129,11 +145,28 @@ impl App {
 
 /// Adds a build to an app and sets it going.
 pub fn start(call: &mut Call, id: &str, of: Of) -> Outcome<Shown> {
+    let (index, first) = add(call, id, of)?;
+    attempt(call, id, index, first)
+}
+
+/// Gives the position of the new build, and the status that it starts in.
+fn add(call: &mut Call, id: &str, of: Of) -> Outcome<(usize, Status)> {
     let (hashed_id, registry) = (call.ids.hashed_id(), call.apps_project());
     let app = find(&call.account.apps, id).ok_or_else(no_app)?;
     let source = &app.shown.source;
-    let mut build = Build::default();
-    if source.is_image() {
+    let upload = match &of {
+        Of::Upload(upload) => Some(upload),
+        Of::LiveSource => app.live_upload(),
+        Of::CurrentSource => None,
+    };
+    let mut build = Build {
+        upload: upload.cloned(),
+        ..Build::default()
+    };
+    if let Some(upload) = upload {
+        build.image = format!("{registry}/{id}@sha256:{}", fingerprint(&hashed_id));
+        (build.shown.source_filename, build.shown.source_size) = (upload.name.clone(), upload.size);
+    } else if source.is_image() {
         build.revision = source.image_tag.clone();
         build.image = call
             .account
@@ -173,13 +206,77 @@ pub fn start(call: &mut Call, id: &str, of: Of) -> Outcome<Shown> {
         .ok_or_else(no_app)?
         .builds
         .push(build);
-    attempt(call, id, index, first)
+    Ok((index, first))
+}
+
+/// Adds a build to the app in the path, which fails unless its upload is confirmed in time.
+pub fn await_upload(call: &mut Call, upload: Upload) -> Outcome<Shown> {
+    let id = call.id();
+    let (index, first) = add(call, id, Of::Upload(upload))?;
+    call.account.override_status(id, first.clone());
+    call.account.schedule(
+        after(call.now, UPLOAD_TIME),
+        id,
+        Change::Build(Status::Failed),
+    );
+    let build = &mut find_mut(&mut call.account.apps, id)
+        .ok_or_else(no_app)?
+        .builds[index];
+    (build.shown.status, build.shown.attempt) = (first, 1);
+    build.failure = Some(Failure {
+        message: "The source upload did not finish".to_owned(),
+        log: String::new(),
+    });
+    Ok(build.shown.clone())
+}
+
+/// The upload that the build with this id still waits for.
+pub fn upload_of<'a>(app: &'a mut App, build: &str) -> Option<&'a mut Upload> {
+    let build = (app.builds.iter_mut()).find(|one| one.shown.hashed_id == build)?;
+    build.upload.as_mut().filter(|_| !build.shown.uploaded)
+}
+
+pub fn confirm_upload(call: &mut Call) -> Outcome {
+    let (id, (index, build)) = (call.id(), named_in_path(call)?);
+    let (uploaded, failed) = (
+        call.field("uploaded")?,
+        refusal("App source did not upload successfully!"),
+    );
+    if build.shown.uploaded && uploaded {
+        return Ok(Reply::empty(200));
+    }
+    if build.shown.uploaded || build.shown.status != Status::Pending {
+        return Err(failed);
+    }
+    let is_received = build.upload.as_ref().is_some_and(|one| one.is_received);
+    (call.account.transitions)
+        .retain(|next| next.id != id || !matches!(next.change, Change::Build(_)));
+    let app = find_mut(&mut call.account.apps, id).ok_or_else(no_app)?;
+    if uploaded && is_received {
+        // The wait for the zip was part of the first attempt.
+        app.builds[index].shown.attempt = 0;
+        return attempt(call, id, index, Status::Queued).map(|_| Reply::empty(200));
+    }
+    app.advance_build(Status::Failed, call.now);
+    call.refusal_took_effect = true;
+    Err(failed)
 }
 
 fn attempt(call: &mut Call, id: &str, index: usize, first: Status) -> Outcome<Shown> {
     call.account.override_status(id, first.clone());
     let app = find_mut(&mut call.account.apps, id).ok_or_else(no_app)?;
     app.activity.builds += 1;
+    let build = &mut app.builds[index];
+    if let Some(upload) = &build.upload {
+        build.builder = upload.builder(&app.shown.settings.start_command).to_owned();
+        build.revision.clone_from(&upload.revision);
+        build.shown.uploaded = true;
+    }
+    let problem = build.upload.as_ref().and_then(|one| one.problem.clone());
+    let problem = problem.map(|message| Failure {
+        log: format!("error: {message}\n"),
+        message,
+    });
     let obstacle = replicas::obstacle(app, &app.builds[index].revision).map(|message| Failure {
         log: format!("Starting the app\n--- app output ---\nerror: {message}\n"),
         message,
@@ -189,6 +286,7 @@ fn attempt(call: &mut Call, id: &str, index: usize, first: Status) -> Outcome<Sh
         .scenario
         .build_fails
         .take()
+        .or(problem)
         .or_else(|| inherent_failure(&build.revision))
         .or(obstacle);
     let shown = &mut build.shown;
@@ -266,6 +364,10 @@ pub fn retry(call: &mut Call) -> Outcome {
     refuse_if(
         build.shown.status != Status::Failed,
         "Only a failed build can be retried!",
+    )?;
+    refuse_if(
+        build.upload.is_some() && !build.shown.uploaded,
+        "This build never received its source, deploy a new version instead!",
     )?;
     app(call)?.check_deployable(
         "This app is already building, wait for that build to finish before retrying!",

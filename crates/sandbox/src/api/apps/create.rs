@@ -37,7 +37,9 @@ pub fn create(call: &mut Call) -> Outcome {
         let errors = json!({ "_": ["App created but its first build could not be started!"] });
         return Err(Reply::envelope(400, errors, json!({ "hashed_id": id })));
     }
-    let build = builds::start(call, &id, builds::Of::CurrentSource)?;
+    let staged = staging::usable(call, &call.field::<String>("source_token")?)?;
+    let of = (staged.upload.clone()).map_or(builds::Of::CurrentSource, builds::Of::Upload);
+    let build = builds::start(call, &id, of)?;
     body["build_hashed_id"] = json!(build.hashed_id);
     body["version"] = json!(build.version);
     ok(body)

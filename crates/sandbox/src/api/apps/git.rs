@@ -253,7 +253,7 @@ fn fetched(hosts: &Hosts, provider: &Provider, repository: &Repository, branch: 
 fn git_app<'a>(call: &'a Call) -> Outcome<&'a App> {
     let app = app(call)?;
     refuse_if(
-        app.shown.source.is_image(),
+        app.shown.source.repo_full_name.is_empty(),
         "This app was not created from a repository.",
     )?;
     Ok(app)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Source;
+use super::builds::uploads::Upload;
 use crate::api::Call;
 use crate::clock::before;
 use crate::ids::LOWER;
@@ -23,6 +24,10 @@ pub struct Staged {
     /// What reads show of it once it is done.
     pub details: Value,
     pub staged_at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<Upload>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_detection: bool,
 }
 
 impl Call<'_> {
@@ -56,6 +61,7 @@ fn current<'a>(call: &'a Call, token: &str) -> Option<&'a Staged> {
 pub fn usable<'a>(call: &'a Call, token: &str) -> Outcome<&'a Staged> {
     let refusal = |message: &str| Reply::error(400, "source", message);
     let staged = current(call, token)
+        .filter(|staged| staged.upload.as_ref().is_none_or(|one| one.is_received))
         .ok_or_else(|| refusal("Your app source is no longer available, upload it again!"))?;
     reject_if(
         call.account.is_busy(token),
@@ -71,8 +77,19 @@ pub fn usable<'a>(call: &'a Call, token: &str) -> Outcome<&'a Staged> {
 pub fn view(call: &Call, token: &str) -> Outcome<Value> {
     let staged = current(call, token)
         .ok_or_else(|| Reply::error(404, "_", "This upload has expired, upload your app again!"))?;
+    if staged.awaits_detection {
+        return Ok(json!({ "status": "Pending" }));
+    }
     if call.account.is_busy(token) {
-        return Ok(json!({ "status": "Fetching" }));
+        let status = if staged.upload.is_some() {
+            "Detecting"
+        } else {
+            "Fetching"
+        };
+        return Ok(json!({ "status": status }));
+    }
+    if (staged.upload.as_ref()).is_some_and(|one| !one.is_received || one.problem.is_some()) {
+        return Ok(json!({ "status": "Failed", "message": "We could not read your app's source" }));
     }
     if let Some(message) = &staged.unavailable {
         return Ok(json!({ "status": "Unavailable", "message": message }));
