@@ -1419,7 +1419,7 @@ pub static LIST_APP_REPLICAS: Operation<(), Option<Vec<types::Replica>>> = Opera
     paging: None,
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_app_replicas(parameters.segment("app_id")?).await;
-        decode::json(answer, &["created_at", "restarts", "version"]).await
+        decode::json(answer, &["restarts", "version"]).await
     }),
 };
 

@@ -34,6 +34,9 @@ pub struct Private {
     /// What fixed arguments were before they changed outside Terraform.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub former_values: BTreeMap<String, BTreeSet<String>>,
+    /// The replicas that ran when state was last known to have the API's secrets.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub witnesses: BTreeSet<String>,
     /// An update may have changed the values that are fetched once.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub refetch: bool,

@@ -2292,6 +2292,7 @@ static LIST_APP_REPLICAS_STATES: Read<Option<Vec<types::Replica>>, Vec<ReplicaSt
             ready: to_value(&item.ready),
             status: text_of(&item.status),
             reason: text_of(&item.message),
+            created_at: time_of(&item.created_at),
             ..ReplicaState::default()
         },
     ),

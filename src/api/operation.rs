@@ -9,7 +9,7 @@ use super::paging::Position;
 use super::{ApiError, Paging, Parameters, raw};
 use crate::generated::client::Client;
 
-const MAX_PAGES: i64 = 1000;
+const MAX_PAGES: u32 = 1000;
 
 /// `B` and `A` are progenitor's types for the request's body and for the answer.
 pub struct Operation<B, A> {
@@ -39,12 +39,13 @@ pub trait Get: Sync {
 
     fn path(&self) -> &'static str;
 
+    /// The answer, and how many pages it took.
     fn get<'a>(
         &'a self,
         client: &'a Client,
         parameters: Parameters,
         pages: Pages,
-    ) -> BoxFuture<'a, Result<Answer, ApiError>>;
+    ) -> BoxFuture<'a, Result<(Answer, u32), ApiError>>;
 }
 
 impl<A: Send + Sync + 'static> Get for Operation<(), A> {
@@ -61,21 +62,22 @@ impl<A: Send + Sync + 'static> Get for Operation<(), A> {
         client: &'a Client,
         parameters: Parameters,
         pages: Pages,
-    ) -> BoxFuture<'a, Result<Answer, ApiError>> {
-        Box::pin(
-            async move { Ok(Arc::new(self.joined(client, parameters, pages).await?) as Answer) },
-        )
+    ) -> BoxFuture<'a, Result<(Answer, u32), ApiError>> {
+        Box::pin(async move {
+            let (answer, count) = self.joined(client, parameters, pages).await?;
+            Ok((Arc::new(answer) as Answer, count))
+        })
     }
 }
 
 impl<A> Operation<(), A> {
-    /// The answer, with the lists of all its pages joined.
+    /// The answer, with the lists of all its pages joined, and their number.
     async fn joined(
         &self,
         client: &Client,
         mut parameters: Parameters,
         pages: Pages,
-    ) -> Result<A, ApiError> {
+    ) -> Result<(A, u32), ApiError> {
         if let Some((name, size)) = self.paging.as_ref().and_then(|paging| paging.size) {
             parameters = parameters.with(name, size.to_string());
         }
@@ -85,13 +87,16 @@ impl<A> Operation<(), A> {
         };
         let (mut whole, mut link) = self.page(client, &position).await?;
         let (Some(paging), Pages::All) = (&self.paging, pages) else {
-            return Ok(whole);
+            return Ok((whole, 1));
         };
         let mut last = (paging.page)(&whole);
         for count in 1..MAX_PAGES {
             let so_far = (paging.page)(&whole).longest();
-            let Some(next) = paging.way.after(&position, (last, link), count, so_far)? else {
-                return Ok(whole);
+            let Some(next) = paging
+                .way
+                .after(&position, (last, link), count.into(), so_far)?
+            else {
+                return Ok((whole, count));
             };
             let mut page;
             (page, link) = self.page(client, &next).await?;

@@ -1,5 +1,5 @@
 //! What progenitor's types cannot say of an exchange: a link to follow, a field that is missing
-//! rather than null, and a nullable field that a request leaves out.
+//! rather than null, a nullable field that a request leaves out, and a list that requests share.
 //!
 //! The generated client lies between a call and its hook, so these cross it on the task.
 
@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 tokio::task_local! {
     static QUERY: Option<String>;
     static OMITTED: Vec<&'static str>;
+    static REPLACED: (String, Json);
     static SEEN: RefCell<Seen>;
 }
 
@@ -49,18 +50,27 @@ pub async fn omitting<T>(fields: Vec<&'static str>, call: impl Future<Output = T
     OMITTED.scope(fields, call).await
 }
 
+/// Makes a call whose body has this value in one field.
+pub async fn replacing<T>(field: &str, value: Json, call: impl Future<Output = T>) -> T {
+    REPLACED.scope((field.to_owned(), value), call).await
+}
+
 pub(super) fn amend(request: &mut reqwest::Request) {
     if let Ok(Some(query)) = QUERY.try_with(Clone::clone) {
         request.url_mut().set_query(Some(&query));
     }
     let omitted = OMITTED.try_with(Clone::clone).unwrap_or_default();
+    let replaced = REPLACED.try_with(Clone::clone).ok();
     let body = request.body().and_then(reqwest::Body::as_bytes);
-    let body = body.filter(|_| !omitted.is_empty());
+    let body = body.filter(|_| !omitted.is_empty() || replaced.is_some());
     if let Some(mut body) = body.and_then(|bytes| serde_json::from_slice::<Json>(bytes).ok()) {
         for path in omitted {
             // A field's own name may have a dot.
             super::decode::remove(&mut body, &[path]);
             super::decode::remove(&mut body, &path.splitn(2, '.').collect::<Vec<_>>());
+        }
+        if let Some(fields) = body.as_object_mut() {
+            fields.extend(replaced);
         }
         *request.body_mut() = Some(body.to_string().into());
     }

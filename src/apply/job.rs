@@ -5,9 +5,10 @@ use tfplugin::{Diagnostic, Path};
 use super::{Change, Journal, write};
 use crate::api::Pages;
 use crate::fault::Fault;
+use crate::reading::find;
 use crate::session::Freshness;
-use crate::spec::{Job, JobState, Receipt, Step};
-use crate::values::{condition, text};
+use crate::spec::{ID, Job, JobState, Receipt, Step};
+use crate::values::{condition, parent_id, text};
 use crate::wait::{self, JobEnd, JobProbe, Seen, Waiter};
 
 const LOG_LINES: usize = 30;
@@ -156,5 +157,31 @@ impl JobProbe for Jobs<'_> {
             received: reading.received,
             answer: reading.map(job.read),
         })
+    }
+
+    async fn poll_busy_status(&self, freshness: Freshness) -> Result<Option<Seen<String>>, Fault> {
+        let (change, job) = (self.change, self.job);
+        // An action's jobs are its parent's.
+        let (owner, values) = match &change.resource.parent {
+            Some(parent) if !change.resource.run.is_empty() => {
+                let id = parent_id(change.resource, &change.wanted).unwrap_or_default();
+                (parent.resource, &parent.resource.stub(&id))
+            }
+            _ => (change.resource, &change.wanted),
+        };
+        // A job that ends in the object's own word is one that its status follows.
+        let is_copied =
+            (owner.status.as_ref()).is_some_and(|words| job.done.contains(&words.ready));
+        if !is_copied || owner.list.is_none() || text(values.get(ID)).is_empty() {
+            return Ok(None);
+        }
+        let sighting = find::in_list(&change.reader.of(owner), values, freshness).await?;
+        let object = sighting.object.ok().flatten();
+        let busy = object.filter(|object| !wait::is_settled(owner, object));
+        Ok(busy.map(|object| Seen {
+            tick: sighting.tick,
+            received: sighting.received,
+            answer: Ok(object.status),
+        }))
     }
 }

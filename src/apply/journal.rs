@@ -125,6 +125,10 @@ impl Journal {
         self.private.secret_keys = keys;
     }
 
+    pub fn set_witnesses(&mut self, witnesses: BTreeSet<String>) {
+        self.private.witnesses = witnesses;
+    }
+
     pub fn set_refetch(&mut self, refetch: bool) {
         self.private.refetch = refetch;
     }

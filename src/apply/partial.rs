@@ -4,7 +4,7 @@ use futures::future::BoxFuture;
 use tfplugin::Value;
 
 use super::Change;
-use crate::api::{ApiError, raw};
+use crate::api::{ApiError, Parameters, raw};
 use crate::generated::client::Client;
 use crate::spec::{Attribute, Mode, Receipt, Request, Step};
 
@@ -60,6 +60,10 @@ pub struct Partial {
 impl Request for Partial {
     fn send<'a>(&'a self, client: &'a Client) -> BoxFuture<'a, Result<Receipt, ApiError>> {
         Box::pin(raw::omitting(self.omitted.clone(), self.whole.send(client)))
+    }
+
+    fn parameters(&self) -> &Parameters {
+        self.whole.parameters()
     }
 
     fn api_form(&self) -> Value {

@@ -1,5 +1,7 @@
 //! Brings an existing object to the planned values: an update, and the second half of a create.
 
+use std::collections::BTreeSet;
+
 use tfplugin::{Diagnostic, Value};
 
 use super::landing::Written;
@@ -8,9 +10,10 @@ use crate::fault::Fault;
 use crate::planning::due_steps;
 use crate::reading::secrets::withheld_warning;
 use crate::reading::values_of;
+use crate::reading::witness::Watched;
 use crate::spec::{Attribute, Mode, Object, Origin, PAUSED, Step};
 use crate::values::{condition, response, without_unknowns};
-use crate::wait::{self, Waiter};
+use crate::wait::{self, Comparison, Waiter};
 
 pub async fn update(
     change: &mut Change<'_>,
@@ -51,6 +54,8 @@ pub async fn converge(
     fill_unset_arguments(change, waiter.object());
     let mut steps = steps.to_vec();
     steps.retain(|step| condition::is_met(step.when, &change.wanted));
+    let watched = will_know_secrets(change, waiter, journal, &steps).await;
+    journal.set_witnesses(BTreeSet::new());
     let is_paused = waiter.is_paused();
     let wants_pause = change.wanted.get(PAUSED).as_bool() == Some(true);
     let (early, late): (Vec<&Step>, Vec<&Step>) = steps
@@ -72,7 +77,15 @@ pub async fn converge(
     journal.finish_all();
 
     journal.begin(&format!("read back {}", change.mention()));
-    let mut values = read_back(change, waiter, journal, &steps).await?;
+    let mut witnesses = None;
+    if let Some(watched) = watched {
+        witnesses = (watched.witnesses(&change.reader, &change.wanted, waiter.last_status())).await;
+    }
+    let read = read_back(change, waiter, journal, &steps).await?;
+    if let Some(witnesses) = witnesses.filter(|_| read.not_shown.is_empty()) {
+        journal.set_witnesses(witnesses.record());
+    }
+    let mut values = read.values;
     // Before any pause, since a paused object may not give its secrets.
     fetch_unknown_values(change, journal, &mut values).await?;
     journal.set_state(final_state(change, &values));
@@ -83,6 +96,22 @@ pub async fn converge(
         journal.set_state(final_state(change, &values));
     }
     Ok(())
+}
+
+/// The secrets that a restart guards, if the API will have the planned ones after these steps. A
+/// change in the dashboard must not hide behind the new replicas of a step that leaves them alone.
+async fn will_know_secrets(
+    change: &Change<'_>,
+    waiter: &Waiter<'_>,
+    journal: &Journal,
+    steps: &[&Step],
+) -> Option<Watched> {
+    let watched = Watched::of(change.resource, &change.wanted)?;
+    if change.is_create() || watched.is_written_by(steps) {
+        return Some(watched);
+    }
+    let present = watched.witnesses(&change.reader, &change.wanted, waiter.last_status());
+    (present.await?.vouch_for(journal.private())).then_some(watched)
 }
 
 fn unset_arguments(change: &Change) -> Vec<&'static str> {
@@ -138,7 +167,10 @@ async fn read_back(
     waiter: &mut Waiter<'_>,
     journal: &mut Journal,
     steps: &[&'static Step],
-) -> Result<Value, Fault> {
+) -> Result<Comparison, Fault> {
+    if waiter.object().is_none() {
+        wait::until_others_have_written(&change.reader, &change.wanted).await?;
+    }
     let names: Vec<_> = steps
         .iter()
         .flat_map(|step| step.attributes)
@@ -156,7 +188,7 @@ async fn read_back(
             "It accepted the request. If it overruled the value, the next plan shows a change.",
         ));
     }
-    Ok(read.values)
+    Ok(read)
 }
 
 /// Fetches the values that the plan left unknown. Failing to is no reason to taint a healthy

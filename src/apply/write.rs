@@ -4,7 +4,7 @@ use tokio::sync::OwnedMutexGuard;
 
 use super::landing::{Landing, hidden_from_refresh};
 use super::partial::{self, Partial};
-use super::{Change, Journal, left_alone};
+use super::{Change, Journal, batch, left_alone};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::reading::Reader;
@@ -102,7 +102,11 @@ struct InTurn<'w, 'a>(&'w mut StepWrite<'a>);
 impl Write for InTurn<'_, '_> {
     async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let request = self.0.request().await.map_err(not_sent)?;
-        call(&self.0.change.reader, waiter, &*request).await
+        let (change, step) = (self.0.change, self.0.step);
+        match batch::list_field(change, step, &*request) {
+            Some(field) => Box::pin(batch::send(change, waiter, step, &*request, &field)).await,
+            None => call(&change.reader, waiter, &*request).await,
+        }
     }
 }
 
@@ -151,8 +155,9 @@ pub async fn call(
     let session = reader.session;
     reader.bounded(async {}).await?;
     let scope = Scope::new(reader.stop.clone(), reader.deadline);
+    let writing = session.reads.begin_write(reader.resource.touches);
     let answer = scope.run(request.send(&session.client)).await;
-    session.reads.mark_stale(reader.resource.touches);
+    drop(writing);
     waiter.note_write(session.reads.tick(), scope.sent_at());
     answer.map_err(|error| match error.kind {
         ErrorKind::Stopped if reader.stop.is_cancelled() => Fault::Stopped,

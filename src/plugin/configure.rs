@@ -63,7 +63,7 @@ pub fn schema() -> Schema {
         (
             "refresh_credentials",
             Type::Bool,
-            "Set to `true` to fetch kubeconfigs, passwords and certificates again at every refresh.",
+            "Set to `true` to fetch kubeconfigs, passwords, certificates and the secrets of apps again at every refresh.",
         ),
     ];
     let attributes = arguments.map(|(name, ty, description)| Attribute {

@@ -161,7 +161,7 @@ impl Provider for Cloider {
         match refresh::refresh(
             &Reader::new(&session, resource),
             &response.state,
-            &private,
+            &mut private,
             &mut response.diagnostics,
         )
         .await

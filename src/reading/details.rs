@@ -18,6 +18,17 @@ pub async fn complete(
     freshness: Freshness,
     wanted: impl Fn(&Attribute) -> bool,
 ) -> Vec<(&'static Attribute, Fault)> {
+    complete_trusting(reader, values, freshness, wanted, &[]).await
+}
+
+/// As [`complete`], where the `trusted` maps of secrets keep the values that they have.
+pub async fn complete_trusting(
+    reader: &Reader<'_>,
+    values: &mut Value,
+    freshness: Freshness,
+    wanted: impl Fn(&Attribute) -> bool,
+    trusted: &[&str],
+) -> Vec<(&'static Attribute, Fault)> {
     let resource = reader.resource;
     let due = resource.attributes.iter().filter(|attribute| {
         matches!(
@@ -30,7 +41,8 @@ pub async fn complete(
     let due: Vec<_> = due.collect();
     let mut reads = Vec::new();
     for attribute in &due {
-        reads.push(detail(reader, attribute, values, freshness));
+        let is_trusted = trusted.contains(&attribute.name);
+        reads.push(detail(reader, attribute, values, freshness, is_trusted));
     }
     let results = join_all(reads).await;
     let mut faults = Vec::new();
@@ -50,6 +62,7 @@ async fn detail(
     attribute: &'static Attribute,
     values: &Value,
     freshness: Freshness,
+    is_trusted: bool,
 ) -> Result<Value, Fault> {
     let endpoint = match &attribute.origin {
         Origin::Each(endpoint) | Origin::Once(endpoint) => *endpoint,
@@ -64,7 +77,10 @@ async fn detail(
         .values(Context::of(reader.resource, values));
     let value = response::normalised(attribute, &shown);
     secrets::remember(attribute, &value);
-    let Some((reveal, parameter)) = attribute.reveal.filter(|_| !is_empty(&value)) else {
+    let Some((reveal, parameter)) = attribute
+        .reveal
+        .filter(|_| !is_trusted && !is_empty(&value))
+    else {
         return Ok(value);
     };
     let mut revealed = Vec::new();

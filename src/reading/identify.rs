@@ -2,12 +2,12 @@
 
 use tfplugin::Value;
 
-use super::{Reader, find, listing, values_of};
+use super::{Reader, find, names, values_of};
 use crate::api::check_segment;
 use crate::fault::Fault;
 use crate::session::Freshness;
-use crate::spec::{Context, ID, Resource};
-use crate::values::{self, merged, same, text};
+use crate::spec::{ID, Resource};
+use crate::values::{self, merged, text};
 
 /// An import id, taken apart.
 #[derive(Debug, PartialEq)]
@@ -130,12 +130,7 @@ pub async fn by_names(
     if let Some(name) = own_name {
         return by_id(reader, &merged(scope, &resource.stub(name))).await;
     }
-    let mut candidates = listing::members(reader, scope).await?;
-    candidates.retain(|values| {
-        wanted
-            .iter()
-            .any(|names| has_names(resource, values, names))
-    });
+    let mut candidates = names::bearers(reader, scope, wanted).await?;
     if candidates.len() <= 1 {
         return candidates.pop().ok_or_else(|| none(reader, what));
     }
@@ -156,20 +151,6 @@ fn none(reader: &Reader<'_>, what: &str) -> Fault {
         format!("No such {noun}"),
         format!("{account} has no {noun} with {what}. Check the spelling and the token."),
     )
-}
-
-fn has_names(resource: &'static Resource, values: &Value, names: &Value) -> bool {
-    names.entries().all(|(name, given)| {
-        let own = values.get(name);
-        resource.attribute(name).is_some_and(|attribute| {
-            let is_keyword = attribute
-                .rules
-                .as_ref()
-                .is_some_and(|rules| !rules.one_of.is_empty());
-            same(attribute, given, own, Context::of(resource, values))
-                || is_keyword && text(given).eq_ignore_ascii_case(&text(own))
-        })
-    })
 }
 
 fn describe(resource: &'static Resource, values: &Value) -> String {

@@ -5,11 +5,13 @@ pub mod drift;
 pub mod find;
 pub mod identify;
 pub mod listing;
+mod names;
 pub mod payload;
 pub mod query;
 pub mod references;
 pub mod refresh;
 pub mod secrets;
+pub mod witness;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -3,6 +3,7 @@
 use tfplugin::{Diagnostic, Diagnostics, Value};
 
 use super::secrets::{self, forget_credentials, withheld_warning};
+use super::witness::Watched;
 use super::{Reader, details, find, payload, values_of};
 use crate::api::ApiError;
 use crate::fault::Fault;
@@ -15,7 +16,7 @@ use crate::values::{import_id, is_empty, response};
 pub async fn refresh(
     reader: &Reader<'_>,
     prior: &Value,
-    private: &Private,
+    private: &mut Private,
     warnings: &mut Diagnostics,
 ) -> Result<Option<Value>, Fault> {
     let (resource, preferences) = (reader.resource, reader.session.preferences);
@@ -43,9 +44,18 @@ pub async fn refresh(
         .status
         .as_ref()
         .is_none_or(|status| status.ready == object.status);
-    for (attribute, fault) in
-        details::complete(reader, &mut values, Freshness::Current, wanted).await
-    {
+    let (mut witnesses, mut trusted) = (None, Vec::new());
+    if let Some(watched) = Watched::of(resource, &values) {
+        witnesses = (watched.witnesses(reader, &values, Some(&object.status))).await;
+        let are_unchanged = witnesses.as_ref().is_some_and(|all| all.vouch_for(private));
+        if are_unchanged && !preferences.refresh_credentials {
+            trusted = watched.names;
+        }
+    }
+    let completed =
+        details::complete_trusting(reader, &mut values, Freshness::Current, wanted, &trusted);
+    for (attribute, fault) in completed.await {
+        witnesses = None;
         // A policy or a status can make the API refuse a read for good, and a failed
         // refresh would block the very plan that ends that.
         let is_refused = fault
@@ -66,6 +76,11 @@ pub async fn refresh(
     }
     if !preferences.store_credentials {
         forget_credentials(resource, &mut values);
+    }
+    // With fewer replicas than the record has, the record holds as it is.
+    if trusted.is_empty() {
+        let witnesses = witnesses.filter(|_| private.unfinished.is_empty());
+        private.witnesses = witnesses.map(|all| all.record()).unwrap_or_default();
     }
     for name in &private.unfinished {
         values.set(name, prior.get(name).clone());

@@ -1,6 +1,7 @@
 //! What all operations of one configured provider share.
 
 mod forecast;
+mod gatherings;
 mod holdings;
 mod locks;
 mod shared_reads;
@@ -10,10 +11,13 @@ use std::sync::Mutex;
 
 use forecast::Forecast;
 pub use forecast::{Fate, Side};
+use gatherings::Gatherings;
+pub use gatherings::Passenger;
 use holdings::Holdings;
 use jiff::Timestamp;
 pub use locks::Locks;
 pub use shared_reads::{Freshness, Reading, SharedReads};
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use crate::fault::Fault;
@@ -42,6 +46,10 @@ pub struct Session {
     pub writes: Locks<()>,
     /// One create or delete at a time for each natural key, with the id of the last object made.
     pub natural_keys: Locks<Option<String>>,
+    /// Deletes that share a request.
+    pub deletes: Gatherings<Passenger>,
+    /// Operations that are about to read one list back. Each goes on when its sender is dropped.
+    pub read_backs: Gatherings<oneshot::Sender<()>>,
     /// Objects that a create of this process owns, or that it deleted: neither can be adopted.
     accounted: Mutex<HashSet<(&'static str, String)>>,
     deleted: Mutex<HashSet<(&'static str, String)>>,
@@ -66,6 +74,8 @@ impl Session {
             forecast: Forecast::default(),
             writes: Locks::default(),
             natural_keys: Locks::default(),
+            deletes: Gatherings::default(),
+            read_backs: Gatherings::default(),
             accounted: Mutex::default(),
             deleted: Mutex::default(),
             vacated: Mutex::default(),

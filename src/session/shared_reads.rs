@@ -63,10 +63,31 @@ pub struct SharedReads {
     clock: AtomicU64,
     /// The tick of the last write that touched each operation.
     written: Mutex<HashMap<&'static str, u64>>,
+    /// How many writes that touch each operation are on their way.
+    writing: Mutex<HashMap<&'static str, usize>>,
+    /// How many pages each list last had, where that is more than one.
+    pages: Mutex<HashMap<String, u32>>,
     has_written: AtomicBool,
     /// When the answers of each operation were last given up for their age.
     renewed: Mutex<HashMap<&'static str, Instant>>,
     readings: Locks<Option<Arc<Reading>>>,
+}
+
+/// A write on its way. Dropping it outdates the answers that it touches.
+pub struct Writing<'a>(&'a SharedReads, &'a [&'static str]);
+
+impl Drop for Writing<'_> {
+    fn drop(&mut self) {
+        let Self(reads, operations) = *self;
+        reads.mark_stale(operations);
+        for operation in operations {
+            *lock(&reads.writing).entry(operation).or_insert(1) -= 1;
+        }
+    }
+}
+
+fn key(operation: &dyn Get, parameters: &Parameters, pages: Pages) -> String {
+    format!("{} {parameters:?} {pages:?}", operation.id())
 }
 
 impl SharedReads {
@@ -78,6 +99,26 @@ impl SharedReads {
     pub fn mark_stale(&self, operations: &[&'static str]) {
         self.has_written.store(true, Ordering::Relaxed);
         self.outdate(operations);
+    }
+
+    pub fn begin_write<'a>(&'a self, operations: &'a [&'static str]) -> Writing<'a> {
+        for operation in operations {
+            *lock(&self.writing).entry(operation).or_default() += 1;
+        }
+        Writing(self, operations)
+    }
+
+    /// Whether a write that touches this operation is on its way, or has ended since the tick.
+    pub fn is_written(&self, operation: &dyn Get, since: u64) -> bool {
+        let id = operation.id();
+        lock(&self.writing).get(id).is_some_and(|count| *count > 0)
+            || lock(&self.written).get(id).is_some_and(|at| *at > since)
+    }
+
+    /// How many requests a whole list is likely to take.
+    pub fn pages(&self, operation: &dyn Get, parameters: &Parameters) -> u32 {
+        let key = key(operation, parameters, Pages::All);
+        lock(&self.pages).get(&key).copied().unwrap_or(1)
     }
 
     /// Whether this run has sent any write.
@@ -120,10 +161,8 @@ impl SharedReads {
                 .unwrap_or(0),
             Freshness::After(tick) => tick,
         };
-        let mut slot = self
-            .readings
-            .acquire(format!("{} {parameters:?} {pages:?}", operation.id()))
-            .await;
+        let key = key(operation, &parameters, pages);
+        let mut slot = self.readings.acquire(key.clone()).await;
         let is_usable = |reading: &&Arc<Reading>| {
             let lifetime = match (&reading.answer, freshness) {
                 (Ok(_), Freshness::Lasting) => Duration::MAX,
@@ -139,10 +178,13 @@ impl SharedReads {
         *slot = None;
         let tick = self.tick();
         let answer = operation.get(client, parameters, pages).await;
+        if let Ok((_, count @ 2..)) = answer {
+            lock(&self.pages).insert(key, count);
+        }
         Arc::clone(slot.insert(Arc::new(Reading {
             tick,
             received: Instant::now(),
-            answer,
+            answer: answer.map(|(answer, _)| answer),
             listings: Mutex::default(),
         })))
     }

@@ -123,6 +123,8 @@ impl Object {
 pub struct Listing {
     pub objects: Vec<Object>,
     pub folders: Vec<String>,
+    /// The positions of the objects with alike names, once one has been looked up by name.
+    pub by_name: OnceLock<HashMap<String, Vec<usize>>>,
     /// `None` if an object has no id.
     positions: OnceLock<Option<HashMap<String, usize>>>,
 }
@@ -132,7 +134,7 @@ impl Listing {
         Self {
             objects,
             folders,
-            positions: OnceLock::new(),
+            ..Self::default()
         }
     }
 

@@ -1,5 +1,6 @@
 //! The description of one write, and of the background work that it starts.
 
+use jiff::Timestamp;
 use tfplugin::Value;
 
 use super::{Check, Condition, Fetcher, JobState, Reads, Writes};
@@ -122,6 +123,7 @@ pub struct ReplicaState {
     pub ready: Value,
     pub status: String,
     pub reason: String,
+    pub created_at: Option<Timestamp>,
 }
 
 impl ReplicaState {

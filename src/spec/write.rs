@@ -28,6 +28,8 @@ pub trait Writes: Sync {
 pub trait Request: Send + Sync {
     fn send<'a>(&'a self, client: &'a Client) -> BoxFuture<'a, Result<Receipt, ApiError>>;
 
+    fn parameters(&self) -> &Parameters;
+
     /// The body as the API is sent it.
     fn api_form(&self) -> Value;
 }
@@ -62,6 +64,10 @@ impl<B: Serialize + Send + Sync, A: Send> Request for Built<B, A> {
             let answer = (self.write.operation.call)(client, &self.parameters, &self.body).await?;
             Ok((self.write.receipt)(&answer))
         })
+    }
+
+    fn parameters(&self) -> &Parameters {
+        &self.parameters
     }
 
     fn api_form(&self) -> Value {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio::time::Instant;
+
 use super::{LISTING_LIMIT, Schedule, Seen, Waiter};
 use crate::api::ErrorKind;
 use crate::fault::Fault;
@@ -11,9 +13,17 @@ use crate::spec::{Job, JobState};
 /// How long to look for a job when the answer that would have named it was lost.
 const SEARCH: Duration = Duration::from_secs(10);
 
+/// The longest that a job goes unread while its object is busy, which another job may keep it.
+const GAP: Duration = Duration::from_secs(60);
+
 /// Reads the jobs of one object once, newest first.
 pub trait JobProbe {
     async fn poll(&self, freshness: Freshness) -> Result<Seen<Vec<JobState>>, Fault>;
+
+    /// The object's status, if that copies its job's and the list of all objects shows it busy.
+    async fn poll_busy_status(&self, _: Freshness) -> Result<Option<Seen<String>>, Fault> {
+        Ok(None)
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -33,13 +43,32 @@ pub async fn until_job_ends(
     is_promised: bool,
 ) -> Result<JobEnd, Fault> {
     let (mut schedule, mut followed) = (waiter.schedule(), None::<JobState>);
+    let (mut last_known, mut told) = (is_promised.then(Instant::now), String::new());
+    let mut tell = |waiter: &mut Waiter, status: &str| {
+        if status != told {
+            waiter.say(&format!("The {} is {status}.", job.name));
+            status.clone_into(&mut told);
+        }
+    };
+    let within_job = |status: &str| Some(format!("{status}, in its {}", job.name));
     loop {
+        // All waits share the list of objects, while the jobs of each take a request.
+        while last_known.is_some_and(|known| known.elapsed() < GAP) {
+            let freshness = schedule.turn(&waiter.deadline).await?;
+            let busy = probe.poll_busy_status(freshness).await?;
+            let Some(Ok(status)) = busy.map(|seen| schedule.take(seen)) else {
+                break;
+            };
+            tell(waiter, &status);
+            waiter.last_status = within_job(&status);
+        }
         let jobs = next_jobs(waiter, probe, &mut schedule).await?;
         let own = jobs.into_iter().rfind(|one| match &followed {
             Some(followed) => one.id == followed.id,
             None => is_own(one),
         });
         let Some(own) = own else {
+            last_known = None;
             if !is_promised && schedule.elapsed() > SEARCH {
                 mark!("an unclear write started no job");
                 return Ok(JobEnd::NeverStarted);
@@ -56,9 +85,7 @@ pub async fn until_job_ends(
             continue;
         };
         let status = own.status.as_str();
-        if status != followed.as_ref().map_or("", |last| &last.status) {
-            waiter.say(&format!("The {} is {status}.", job.name));
-        }
+        tell(waiter, status);
         if job.failed.contains(&status) {
             mark!("a job fails");
             return Ok(JobEnd::Failed(own));
@@ -66,8 +93,8 @@ pub async fn until_job_ends(
         if job.done.contains(&status) {
             return Ok(JobEnd::Done(own));
         }
-        waiter.last_status = Some(format!("{status}, in its {}", job.name));
-        followed = Some(own);
+        waiter.last_status = within_job(status);
+        (followed, last_known) = (Some(own), Some(Instant::now()));
     }
 }
 

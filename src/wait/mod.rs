@@ -3,6 +3,7 @@
 //! All who wait on a collection share its polls, take only a list requested after their own
 //! write, and outlast any outage. Only a run of failures that time does not mend ends a wait early.
 
+mod company;
 #[cfg(test)]
 pub mod fakes;
 mod job;
@@ -16,12 +17,15 @@ mod written;
 
 use std::time::Duration;
 
+pub use company::until_others_have_written;
 use jiff::Timestamp;
 pub use job::{JobEnd, JobProbe, newest_job, until_job_ends};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
 pub use rollout::{ReplicaProbe, RolloutEnd, until_rolled_out};
 pub use schedule::{Backoff, Schedule, Seen};
-pub use status::{until_ready, until_restarted, until_settled, until_settled_now, until_status};
+pub use status::{
+    is_settled, until_ready, until_restarted, until_settled, until_settled_now, until_status,
+};
 use tfplugin::Progress;
 pub use written::{Comparison, Expectation, shows_write, until_fetched, until_shown};
 

@@ -103,7 +103,7 @@ async fn until_status_and(
     }
 }
 
-pub(super) fn is_settled(resource: &Resource, object: &Object) -> bool {
+pub fn is_settled(resource: &Resource, object: &Object) -> bool {
     let paused = resource.pause.as_ref().map(|pause| pause.paused);
     let seen = object.status.as_str();
     resource.status.as_ref().is_none_or(|words| {

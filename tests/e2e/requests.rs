@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cloider_sandbox::Fault;
 use harness::Project;
-use harness::workload::{self, reference};
+use harness::workload::{self, apps, reference};
 use serde_json::json;
 
 /// The requests of each operation since the last call.
@@ -74,6 +74,40 @@ fn a_plan_costs_the_same_however_many_records_there_are_and_misses_no_drift() {
     project.assert_empty_plan();
     assert_eq!(tally(&project), expected, "with 400 records");
     assert_eq!(sandbox.refusals(), 0);
+}
+
+#[test]
+fn secrets_are_revealed_after_a_change_in_the_dashboard_or_on_request() {
+    let project = Project::new(crate::BIN);
+    let sandbox = project.sandbox();
+    apps::ten(&project, 10);
+    project.write("").apply().succeeds();
+    sandbox.clear_requests();
+    project.assert_empty_plan();
+    assert_eq!(tally(&project).values().sum::<usize>(), 22);
+
+    let env = format!("/apps/{}/env", project.id("cloider_app.each[4]"));
+    let value = || sandbox.call("GET", &format!("{env}/value?key=KEY_7"), json!(null));
+    let change = || {
+        let variable = |key| {
+            let value = (key == 7).then_some("theirs");
+            json!({ "key": format!("KEY_{key}"), "value": value, "secret": true })
+        };
+        let body = json!({ "env_vars": Vec::from_iter((0..10).map(variable)) });
+        assert_eq!(sandbox.call("PUT", &env, body).0, 200);
+        sandbox.settle();
+    };
+    change();
+    project.apply().succeeds().says("0 added, 1 changed");
+    assert_eq!(value().1, "hidden-7");
+
+    // This restart leaves no trace among the replicas.
+    sandbox.fail_next_rollout("It crashed.", false);
+    change();
+    project.write(r#"provider "cloider" { refresh_credentials = true }"#);
+    sandbox.clear_requests();
+    project.try_plan().succeeds().says("0 to add, 1 to change");
+    assert_eq!(sandbox.count("getAppEnvValue"), 100);
 }
 
 #[test]

@@ -6,10 +6,12 @@ mod interrupts;
 mod odd_answers;
 mod others;
 mod pacing;
+mod requests;
 mod secrets;
 mod successors;
 mod unclear_writes;
 mod waits;
+mod witnesses;
 
 use std::time::Duration;
 

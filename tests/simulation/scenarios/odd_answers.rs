@@ -20,7 +20,11 @@ async fn an_answer_that_time_does_not_mend_ends_a_wait_with_the_id_in_state() {
         (Fault::json(200, r#"[{"status": 7}]"#), "documented form"),
         (Fault::malformed_json(), "not valid JSON"),
     ];
-    for (ty, poll) in [("cluster", "listClusters"), ("app", "listBuilds")] {
+    for (ty, failing, answered) in [
+        ("cluster", &["listClusters"][..], 5),
+        ("app", &["listApps", "listBuilds"], 5),
+        ("app", &["listBuilds"], 0),
+    ] {
         for (fault, cause) in faults.clone() {
             let mut world = about_to_create(Type::named(ty)).await;
             (world.sandbox).configure(|config| config.provisioning_time = seconds(60));
@@ -31,9 +35,11 @@ async fn an_answer_that_time_does_not_mend_ends_a_wait_with_the_id_in_state() {
                 if creates.contains(&request.operation) {
                     polls = Some(0);
                 }
-                let polls = polls.as_mut().filter(|_| request.operation == poll)?;
+                let polls = polls
+                    .as_mut()
+                    .filter(|_| failing.contains(&request.operation))?;
                 *polls += 1;
-                (*polls > 5).then(|| {
+                (*polls > answered).then(|| {
                     times.lock().unwrap().push(Instant::now());
                     fault.clone()
                 })

@@ -158,6 +158,7 @@ pub fn replicas(scope: &Scope, replicas: &Replicas) -> Expr {
                 ),
             ),
             ("reason", reason.and_then(|name| field(name, "text_of"))),
+            ("created_at", field("created_at", "time_of")),
         ];
         Some(with_defaults("ReplicaState", fields))
     };

@@ -1,5 +1,7 @@
 //! The work whose requests the tests count, and which `cargo xtask bench` times.
 
+pub mod apps;
+pub mod crowded;
 pub mod reference;
 
 use std::collections::HashMap;
@@ -34,6 +36,13 @@ pub fn impose_limits(project: &Project) {
     });
     sandbox.reset_limiter();
     sandbox.clear_requests();
+}
+
+/// How many of the logged requests count against the API's limit, as those to storage do not.
+pub fn api_requests(project: &Project) -> usize {
+    let is_storage = |name: &str| name.starts_with("storage") || name.starts_with("s3");
+    let requests = project.sandbox().requests();
+    (requests.iter().filter(|one| !is_storage(one.operation))).count()
 }
 
 /// The logged requests, less those that repeat a read whose answer had expired.
@@ -92,7 +101,7 @@ pub fn aliases(project: &Project, buckets_each: usize, public: bool) {
     project.write(["first", "second", "third"].map(alias).concat());
 }
 
-/// Copies the first instance of each resource of a type until it has `count`. An apply would do
+/// Copies the only instance of each resource of a type until it has `count`. An apply would do
 /// the same in quadratic time, since it writes the whole state after each instance.
 ///
 /// `differences` gets the first instance's attributes and an index, and returns those of the copy.
@@ -106,7 +115,10 @@ pub fn extend_state(
     let resources = state["resources"].as_array_mut().expect("an applied state");
     for resource in resources.iter_mut().filter(|it| it["type"] == type_name) {
         let instances = resource["instances"].as_array_mut().expect("instances");
-        for index in instances.len()..count {
+        if instances.len() > 1 {
+            continue;
+        }
+        for index in 1..count {
             let mut copy = instances[0].clone();
             let differences = differences(&copy["attributes"], index);
             copy["index_key"] = index.into();

@@ -9,9 +9,9 @@ use harness::tools::RANDOM_PROVIDER;
 use harness::workload::reference::{OTHER_RESOURCES, RECORDS};
 use harness::{Plugin, workload};
 
-use super::handshake;
 use super::meter::Metered;
 use super::plans::{self, Planned};
+use super::{apps, crowded, handshake};
 
 const OFFICIAL_PLAN_REQUESTS: u32 = 534;
 const OFFICIAL_RECORDS_REQUESTS: u32 = 91;
@@ -34,9 +34,22 @@ pub enum Row {
     Cpu,
     /// Peak memory on the reference account
     Memory,
+    /// A no-change plan of 10 apps with 10 secrets each
+    Secrets,
+    /// Create 10 apps that build for 90 s
+    Builds,
+    /// Add 100 bucket objects beside 2,000, and remove them
+    Objects,
+    /// Look up and import 400 DNS records by name
+    Names,
 }
 
 impl Row {
+    /// Whether nearly all of its time is the rate limit's or the API's.
+    pub fn only_waits(self) -> bool {
+        matches!(self, Self::Clusters | Self::Builds | Self::Objects)
+    }
+
     /// The work, the official provider's cost and the target.
     pub fn fixed_cells(self) -> String {
         let official = |requests| {
@@ -86,6 +99,26 @@ impl Row {
                 "–".into(),
                 "under 30 MiB",
             ),
+            Self::Secrets => (
+                "No-change plan of 10 image apps with 10 secrets each",
+                "–".into(),
+                "at most 25 requests",
+            ),
+            Self::Builds => (
+                "Create 10 apps that build for 90 s",
+                "–".into(),
+                "at most 90 requests",
+            ),
+            Self::Objects => (
+                "Add 100 bucket objects beside 2,000; remove them",
+                "–".into(),
+                "at most 240 requests; at most 60",
+            ),
+            Self::Names => (
+                "Provider CPU in 400 look-ups, and in 400 imports, by name among 4,000 records",
+                "–".into(),
+                "at most 0.5 s each, and linear",
+            ),
         };
         format!("| {work} | {official} | {target} |")
     }
@@ -104,7 +137,7 @@ pub struct Measured {
 }
 
 impl Measured {
-    fn new(text: String, met: bool) -> Self {
+    pub fn new(text: String, met: bool) -> Self {
         Self {
             text,
             floor: None,
@@ -145,6 +178,10 @@ impl Bench {
             Row::Start => self.start(),
             Row::Cpu => self.cpu(),
             Row::Memory => self.memory(),
+            Row::Secrets => apps::secrets(&self.provider),
+            Row::Builds => apps::builds(&self.provider),
+            Row::Objects => crowded::objects(&self.provider),
+            Row::Names => crowded::names(&self.provider),
         }
     }
 
@@ -268,18 +305,18 @@ impl Bench {
 }
 
 /// The time and the requests of a whole `apply`, its plan included.
-fn apply(metered: &Metered) -> Result<(Duration, usize)> {
+pub fn apply(metered: &Metered) -> Result<(Duration, usize)> {
     workload::impose_limits(&metered.project);
     let (wall, _) = metered.measure(|project| {
         project.apply().succeeds();
     })?;
-    Ok((wall, metered.project.sandbox().requests().len()))
+    Ok((wall, workload::api_requests(&metered.project)))
 }
 
-fn seconds(time: Duration) -> String {
+pub fn seconds(time: Duration) -> String {
     format!("{:.1} s", time.as_secs_f64())
 }
 
-fn mebibytes(bytes: u64) -> f64 {
+pub fn mebibytes(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
 }

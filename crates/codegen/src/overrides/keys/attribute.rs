@@ -23,7 +23,7 @@ pub struct Attribute {
     /// `once` is called only if this condition holds.
     /// Example: `fetch_when: { verified: false }`
     pub fetch_when: Condition,
-    /// For a map of secrets, the operation that gives the value of one key.
+    /// For a map of secrets, the operation that gives the value of one key. If its step `restarts` and follows no job, a refresh calls it only when the `replicas` have changed.
     /// Example: `reveal: getAppEnvValue`
     pub reveal: Option<String>,
     /// The Terraform type if it is not the field's. Collections hold strings, or the field's numbers or booleans, and `json` takes the field whole as JSON text, compared by meaning. An attribute with a type needs no field.

@@ -211,6 +211,8 @@ pub fn resume(call: &mut Call) -> Outcome {
         app(call)?.shown.status != Status::Paused,
         "Only a paused app can be resumed!",
     )?;
+    let now = call.now;
+    replicas::replace(change(call)?, now);
     call.resume();
     list(call)
 }
