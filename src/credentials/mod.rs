@@ -3,6 +3,7 @@
 pub(crate) mod address;
 mod environment;
 mod profile;
+mod storage;
 mod token;
 
 use std::cell::LazyCell;
@@ -12,6 +13,7 @@ use url::Url;
 
 pub use environment::Environment;
 use profile::{Profile, expand_home};
+pub(crate) use storage::StorageAddress;
 pub use token::{InvalidToken, Token};
 
 use crate::{redact, text};

@@ -5,6 +5,7 @@
 
 mod delete;
 mod refusals;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod unclear;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 pub use delete::UnlessGone;
 pub use refusals::WaitOut;
+pub use storage::{Anew, GivenUp, InStorage};
 pub use unclear::{Freely, Never, ReadBack, Reupload, UnlessLanded};
 
 use crate::api::{ApiError, ErrorKind};

@@ -6,6 +6,7 @@ mod answers;
 mod attribute;
 mod constant;
 mod context;
+mod mirror;
 mod read;
 mod reference;
 mod step;
@@ -17,6 +18,7 @@ pub use answers::*;
 pub use attribute::*;
 pub use constant::*;
 pub use context::*;
+pub use mirror::*;
 pub use read::*;
 pub use reference::*;
 pub use step::*;
@@ -67,6 +69,7 @@ pub struct Resource {
     pub shows_kind: bool,
     pub kinds: &'static [Kind],
     pub payload: Option<Payload>,
+    pub mirror: Option<Mirror>,
     pub platform: Option<Platform>,
     pub checks: &'static [Check],
     /// The ids of the reads that a write makes stale.
@@ -102,6 +105,7 @@ impl Resource {
         shows_kind: false,
         kinds: &[],
         payload: None,
+        mirror: None,
         platform: None,
         checks: &[],
         touches: &[],
@@ -124,6 +128,11 @@ impl Resource {
         self.parent
             .as_ref()
             .is_some_and(|parent| self.id_from == Some(parent.attribute))
+    }
+
+    /// Whether it writes files into its parent's storage, where other types do so too.
+    pub fn stores_files(&self) -> bool {
+        self.payload.is_some() || self.mirror.is_some()
     }
 
     /// The parent that an id needs beside it to name an object.
@@ -188,6 +197,7 @@ impl Resource {
         if words.is_empty() && !self.is_setting() {
             words.extend(known(ID));
         }
+        words.extend(self.mirror.as_ref().and_then(|_| known(Mirror::PREFIX)));
         let own = [&["the", self.noun], &words[..]].concat().join(" ");
         let parent = self.parent.as_ref();
         match parent.and_then(|parent| Some((parent.resource, known(parent.attribute)?))) {

@@ -9,6 +9,7 @@ mod limits;
 mod pacer;
 mod scope;
 mod spending;
+mod storage;
 mod upload;
 mod wire;
 

@@ -80,7 +80,7 @@ impl Transport {
 }
 
 /// Tells `progress` each time that the connection takes a piece.
-fn watched(body: Body, progress: Arc<Notify>) -> Body {
+pub(super) fn watched(body: Body, progress: Arc<Notify>) -> Body {
     let chunks = Response::from(http::Response::new(body)).bytes_stream();
     let pieces = chunks.map_ok(|chunk| {
         let starts = (0..chunk.len()).step_by(PIECE);
@@ -90,7 +90,7 @@ fn watched(body: Body, progress: Arc<Notify>) -> Body {
     Body::wrap_stream(pieces.try_flatten().inspect(move |_| progress.notify_one()))
 }
 
-async fn until_silent(progress: &Notify) -> WireError {
+pub(super) async fn until_silent(progress: &Notify) -> WireError {
     while (timeout(WRITE_SILENCE_LIMIT, progress.notified()).await).is_ok() {}
     WireError::Broke(format!(
         "the server took and sent nothing for {} seconds",

@@ -6,6 +6,7 @@ pub mod condition;
 pub mod duration;
 pub mod inputs;
 pub mod json;
+pub mod mirror;
 pub mod references;
 pub mod request;
 pub mod response;

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::api::Operation;
 use crate::functions::Purpose;
-use crate::overrides::{Duplicates, Kind, Mode, Payload, Repeat, Status};
+use crate::overrides::{Duplicates, Kind, Mirror, Mode, Payload, Repeat, Status};
 use crate::rules::Rules;
 
 pub struct Provider {
@@ -50,6 +50,7 @@ pub struct Resource {
     pub kind_field: Option<String>,
     pub kinds: Vec<(String, Kind)>,
     pub payload: Option<Payload>,
+    pub mirror: Option<Mirror>,
     pub platform: Option<Platform>,
     pub checks: Vec<Call>,
     /// The reads that a write makes stale.

@@ -4,13 +4,18 @@ mod digest;
 mod error;
 mod folder;
 mod limits;
+mod manifest;
 mod rules;
+mod site;
+pub mod storage;
 
 pub use digest::Digest;
 pub use error::Error;
 pub use folder::{File, Folder};
 pub use limits::{Excess, Limits, in_units};
+pub use manifest::{Difference, Manifest};
 pub use rules::Rules;
+pub use site::{ByPattern, Serving, Site, SiteFile, is_commonly_private};
 
 #[cfg(test)]
 mod tests;

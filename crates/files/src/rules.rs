@@ -1,8 +1,10 @@
 //! Which entries of a folder count.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::Error;
@@ -61,8 +63,14 @@ impl Rules {
     }
 
     pub(crate) fn leave_out(&self, relative: &Path, is_folder: bool) -> bool {
-        self.left_out.matched(relative, is_folder).is_ignore()
+        let name = relative.to_string_lossy();
+        (self.left_out.matched(&*composed(&name), is_folder)).is_ignore()
     }
+}
+
+/// Patterns and names are compared in one Unicode form, since editors and disks differ in theirs.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    ComposingNormalizerBorrowed::new_nfc().normalize(text)
 }
 
 fn placed(pattern: &str) -> (String, String) {
@@ -74,7 +82,7 @@ fn matcher(patterns: impl IntoIterator<Item = (String, String)>) -> Result<Gitig
     let mut builder = GitignoreBuilder::new(".");
     for (pattern, place) in patterns {
         builder
-            .add_line(None, &pattern)
+            .add_line(None, &composed(&pattern))
             .map_err(|cause| Error::Pattern {
                 place,
                 cause: cause.to_string(),

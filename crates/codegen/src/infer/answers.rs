@@ -65,7 +65,7 @@ fn main_object(declaration: &Declaration) -> Option<Shape> {
     let Some((reference, location)) = declaration.main_read() else {
         let mut attributes = keys.attributes.values();
         let has_own_reads = attributes.any(|one| one.expanded().from.is_some());
-        if *role == Role::Action || *role == Role::Query && has_own_reads {
+        if *role == Role::Action || *role == Role::Query && has_own_reads || keys.mirror.is_some() {
             return Some(Shape::default());
         }
         let key = if *role == Role::Query {
@@ -114,6 +114,9 @@ fn declared<'a>(declaration: &Declaration<'a>, object: Shape) -> Drafts<'a> {
         }
         drafts.add(draft);
     }
+    for draft in super::mirror::drafts(declaration) {
+        drafts.add(draft);
+    }
     if let (Some(link), Some(parent)) = (&keys.parent, declaration.parent) {
         let id_from = parent.model.id_from.as_ref();
         let what = id_from.map_or_else(|| "ID".to_owned(), |name| name.to_title_case());
@@ -144,6 +147,12 @@ fn id<'a>(declaration: &Declaration<'a>, object: &Shape) -> Draft<'a> {
         field = None;
     }
     let description = match (field, &declaration.keys.parent) {
+        (None, Some(parent)) if declaration.keys.mirror.is_some() => {
+            format!(
+                "`{}`, and after a `/` the prefix if there is one.",
+                parent.attribute
+            )
+        }
         (None, Some(parent)) => format!("The same as `{}`.", parent.attribute),
         _ => format!("ID of the {}.", declaration.noun()),
     };

@@ -41,7 +41,7 @@ fn check_role(scope: &Scope) {
         "run",
         "an action needs `run`, and nothing else has it",
     );
-    if *role != Role::Resource {
+    if *role != Role::Resource || keys.mirror.is_some() {
         return;
     }
     let creates = declaration.steps(Phase::Create);

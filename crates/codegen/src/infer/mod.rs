@@ -16,6 +16,7 @@ mod effects;
 mod fit;
 mod idle;
 mod inputs;
+mod mirror;
 mod origins;
 mod parameters;
 mod placement;

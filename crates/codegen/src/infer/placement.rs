@@ -22,7 +22,7 @@ const FILE: &[(Roles, &[&str])] = &[
     (WRITERS, &["jobs", "replicas", "wait_out", "invalidates"]),
     (RESOURCE, &[
         "id", "known_as", "holds", "prepare", "create", "update", "delete", "adopt", "status", "pause",
-        "timeouts", "kinds", "payload", "platform",
+        "timeouts", "kinds", "payload", "mirror", "platform",
     ]),
 ];
 
@@ -145,9 +145,11 @@ fn check_companions(declaration: &Declaration) {
     let timeouts = location.at("timeouts");
     require(location, "prepare", has(Phase::Create), "`create`");
     require(location, "adopt", has(Phase::Create), "`create`");
-    let can_update = has(Phase::Update) || keys.pause.is_some();
+    let is_mirror = keys.mirror.is_some();
+    let can_update = has(Phase::Update) || keys.pause.is_some() || is_mirror;
     require(&timeouts, "update", can_update, "`update` or `pause`");
-    require(&timeouts, "delete", has(Phase::Delete), "`delete`");
+    let can_delete = has(Phase::Delete) || is_mirror;
+    require(&timeouts, "delete", can_delete, "`delete`");
     let has_list = keys.read.list.is_some();
     require(&location.at("read"), "folders", has_list, "`list`");
 }

@@ -55,6 +55,7 @@ pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Re
         kind_field: keys.kinds.as_ref().and_then(|kinds| kinds.field.clone()),
         kinds: kinds(scope),
         payload: payload(scope),
+        mirror: super::mirror::resolve(declaration),
         platform: platform(scope),
         checks: resolver.checks(&keys.checks, &location.at("checks")),
         example: example(declaration),

@@ -22,7 +22,8 @@ pub fn of(resource: &Resource, role: Role, description: &str) -> Vec<View> {
         description.to_owned(),
         resource.attributes.clone(),
     )];
-    if role != Role::Resource {
+    // Only its state tells which files a mirror has, so there is nothing to look up or to list.
+    if role != Role::Resource || resource.mirror.is_some() {
         return views;
     }
     let (noun, nouns) = (&resource.noun, plural(&resource.noun));

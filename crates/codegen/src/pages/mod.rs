@@ -179,7 +179,9 @@ impl<'a> Page<'a> {
         }
         let parent = resource.parent.as_ref();
         if let Some(parent) = parent.filter(|_| resource.is_setting()) {
-            return vec![format!("<{}>", parent.name)];
+            let whole = format!("<{}>", parent.name);
+            let part = (resource.mirror.is_some()).then(|| format!("{whole}/<prefix>"));
+            return [whole].into_iter().chain(part).collect();
         }
         let prefix = parent.map_or_else(String::new, |parent| format!("<{}>/", parent.name));
         let by_id = resource.id_from.is_none().then(|| "id".to_owned());

@@ -87,6 +87,9 @@ pub struct Override {
     /// The attributes that describe the bytes which a step uploads.
     /// Example: `payload: { text: content, file: source, digest: sha256, trigger: source_hash }`
     pub payload: Option<Payload>,
+    /// The resource keeps a local folder's files in its parent, over S3, in place of any request to the API. Adds `source_dir`, `access_key`, `secret_key`, `prefix` and the other attributes for that.
+    /// Example: `mirror: { bucket: name, region: region, endpoint: endpoint }`
+    pub mirror: Option<Mirror>,
     /// Objects that Cloider makes for itself. Listings leave them out.
     /// Example: `platform: { owns: { is_true: [apps] } }`
     pub platform: Option<Platform>,
@@ -264,6 +267,21 @@ pub struct Payload {
     /// An argument that, where it is set, tells in the file's place when the file has changed.
     /// Example: `trigger: source_hash`
     pub trigger: Option<String>,
+}
+
+/// The value of `mirror`. Each key names an attribute of the parent.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mirror {
+    /// The bucket's name in S3.
+    /// Example: `bucket: name`
+    pub bucket: String,
+    /// The region that requests are signed for.
+    /// Example: `region: region`
+    pub region: String,
+    /// The URL of the S3 service. `CLOIDER_S3_ENDPOINT` comes before it.
+    /// Example: `endpoint: endpoint`
+    pub endpoint: String,
 }
 
 /// The value of `platform`.
