@@ -249,6 +249,34 @@ paths:
         default:
           $ref: '#/components/responses/Error'
 
+  /clusters/{cluster_id}/exec:
+    post:
+      operationId: execInCluster
+      summary: Run a command beside a kubectl and a helm that point at the cluster
+      tags: [Clusters]
+      parameters:
+        - name: cluster_id
+          in: path
+          required: true
+          description: ID of the cluster.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClusterExecRequest'
+      responses:
+        '200':
+          description: Events named `stdout` and `stderr` with pieces of base64, then one of `exit`, `timeout` and `error`, then `end`. The command stops when the connection closes.
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        default:
+          $ref: '#/components/responses/Error'
+
   /databases:
     get:
       operationId: listDatabases
@@ -549,6 +577,34 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/DatabaseList'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /databases/{database_id}/exec:
+    post:
+      operationId: execInDatabase
+      summary: Run a statement or a script in the engine's client
+      tags: [Databases]
+      parameters:
+        - name: database_id
+          in: path
+          required: true
+          description: ID of the database.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DatabaseExecRequest'
+      responses:
+        '200':
+          description: Events named `stdout` and `stderr` with pieces of base64, then one of `exit`, `timeout` and `error`, then `end`. The command stops when the connection closes.
+          content:
+            text/event-stream:
+              schema:
+                type: string
         default:
           $ref: '#/components/responses/Error'
 
@@ -2844,6 +2900,210 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ReplicaList'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/exec:
+    post:
+      operationId: execInApp
+      summary: Run a command in a replica, or in a spare container of a cron job
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AppExecRequest'
+      responses:
+        '200':
+          description: Events named `stdout` and `stderr` with pieces of base64, then one of `exit`, `timeout` and `error`, then `end`. The command stops when the connection closes.
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/runs:
+    get:
+      operationId: listAppRuns
+      summary: List the runs of a cron job
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: Runs, newest first. Five that succeeded and five that failed are kept.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppRunList'
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: startAppRun
+      summary: Run a cron job now
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: The new run.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StartedAppRun'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/logs/stream:
+    get:
+      operationId: streamAppLog
+      summary: Follow an app's log for up to an hour
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+        - name: lines
+          in: query
+          description: How many earlier lines come first.
+          schema:
+            type: integer
+            enum: [100, 200, 500, 1000]
+            default: 200
+        - name: follow
+          in: query
+          description: Whether to wait for further lines.
+          schema:
+            type: boolean
+            default: true
+        - name: run
+          in: query
+          description: Name of a run, with whose end the stream ends.
+          schema:
+            type: string
+        - name: replica
+          in: query
+          description: Name of a replica.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: An event named `reset`, then unnamed ones with lines of text, then `end`.
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/deploy-hook:
+    post:
+      operationId: openAppDeployHook
+      summary: Get the deploy hook of an image app, which the first call makes
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: The hook.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeployHook'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /apps/{app_id}/deploy-hook/rotate:
+    post:
+      operationId: rotateAppDeployHook
+      summary: Replace the deploy hook, so that the old one stops working
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+      responses:
+        '200':
+          description: The hook.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeployHook'
+        default:
+          $ref: '#/components/responses/Error'
+
+  /deploy-hooks/apps/{app_id}/{secret}:
+    post:
+      operationId: callAppDeployHook
+      summary: Deploy an image app without a token
+      security: []
+      tags: [Apps]
+      parameters:
+        - name: app_id
+          in: path
+          required: true
+          description: ID of the app.
+          schema:
+            type: string
+        - name: secret
+          in: path
+          required: true
+          description: The end of the hook's URL.
+          schema:
+            type: string
+        - name: tag
+          in: query
+          description: As in the body.
+          schema:
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/HookDeployRequest'
+      responses:
+        '200':
+          description: The app runs that image already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookDeploy'
+        '202':
+          description: A build has started.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookDeploy'
         default:
           $ref: '#/components/responses/Error'
 
@@ -6263,6 +6523,160 @@ components:
           description: When the replica was created.
           type: string
           format: date-time
+
+    ClusterExecRequest:
+      description: A command for a cluster.
+      type: object
+      required: [command]
+      properties:
+        command:
+          description: The program and its arguments, of up to 64 KiB in all. No shell reads them.
+          type: array
+          items:
+            type: string
+        stdin:
+          description: Standard input in base64, of up to 2 MiB.
+          type: string
+        timeout:
+          description: Seconds after which Cloider stops the command.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3600
+          default: 600
+
+    DatabaseExecRequest:
+      description: A statement in `command`, or a script in `stdin`.
+      type: object
+      properties:
+        command:
+          description: The words of one statement. For Redis, a command and its arguments.
+          type: array
+          items:
+            type: string
+        stdin:
+          description: Standard input in base64, of up to 2 MiB.
+          type: string
+        timeout:
+          description: Seconds after which Cloider stops the command.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3600
+          default: 600
+
+    AppExecRequest:
+      description: A command for an app.
+      type: object
+      required: [command]
+      properties:
+        command:
+          description: The program and its arguments, of up to 64 KiB in all. No shell reads them.
+          type: array
+          items:
+            type: string
+        stdin:
+          description: Standard input in base64, of up to 2 MiB.
+          type: string
+        timeout:
+          description: Seconds after which Cloider stops the command.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3600
+          default: 600
+        replica:
+          description: Name of the app's replica to run in. If unset, the newest.
+          type: string
+
+    AppRun:
+      description: One run of a cron job.
+      type: object
+      required: [name, status, message, manual, created_at]
+      properties:
+        name:
+          description: Name of the run.
+          type: string
+        status:
+          description: Current status of the run.
+          type: string
+          enum: [Pending, Running, Succeeded, Failed]
+        message:
+          description: What went wrong, if anything.
+          type: string
+        manual:
+          description: Whether a request started it, rather than the schedule.
+          type: boolean
+        exit_code:
+          description: The exit code, once there is one.
+          type: integer
+          format: int64
+          nullable: true
+        created_at:
+          description: When the run was asked for.
+          type: string
+          format: date-time
+        started_at:
+          description: When the run started.
+          type: string
+          format: date-time
+          nullable: true
+        finished_at:
+          description: When the run ended.
+          type: string
+          format: date-time
+          nullable: true
+
+    AppRunList:
+      description: A list of runs.
+      type: array
+      items:
+        $ref: '#/components/schemas/AppRun'
+
+    StartedAppRun:
+      description: A run that has been asked for.
+      type: object
+      required: [name]
+      properties:
+        name:
+          description: Name of the run.
+          type: string
+
+    DeployHook:
+      description: The deploy hook of an app.
+      type: object
+      required: [url]
+      properties:
+        url:
+          description: A POST to this URL deploys the app, with no token. Add `?tag=` to deploy another tag, which then becomes the app's.
+          type: string
+          format: password
+
+    HookDeployRequest:
+      description: What a deploy hook is to deploy.
+      type: object
+      properties:
+        tag:
+          description: The tag to deploy, which becomes the app's. If empty, the app's own.
+          type: string
+
+    HookDeploy:
+      description: What a call of a deploy hook did.
+      type: object
+      required: [deployed]
+      properties:
+        deployed:
+          description: Whether a build has started.
+          type: boolean
+        build_hashed_id:
+          description: ID of that build.
+          type: string
+        version:
+          description: Its number.
+          type: string
+        image_ref:
+          description: The image that it deploys.
+          type: string
 
     ReplicaList:
       description: A list of replicas.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::api::apps::{App, git::Hosts, replicas, staging::Staged};
+use crate::api::apps::{App, git::Hosts, jobs, replicas, staging::Staged};
 use crate::api::buckets::{Bucket, keys::BucketKey};
 use crate::api::clusters::Cluster;
 use crate::api::databases::Database;
@@ -63,6 +63,8 @@ pub enum Change {
     /// The app's restart or redeploy ends.
     RolledOut,
     RunFinished,
+    /// The run of a cron job ends.
+    JobEnded,
     /// Until this, the object is busy.
     Idle,
 }
@@ -121,6 +123,7 @@ impl Account {
             Change::Build(status) => find_mut(&mut self.apps, &id)?.advance_build(status, at)?,
             Change::RolledOut => replicas::end_rollout(find_mut(&mut self.apps, &id)?)?,
             Change::RunFinished => find_mut(&mut self.projects, &id)?.finish_run(at)?,
+            Change::JobEnded => jobs::end_run(find_mut(&mut self.apps, &id)?, at)?,
             Change::Idle => {}
             Change::Plan(plan) => find_mut(&mut self.databases, &id)?.shown.database_plan = plan,
         }

@@ -48,6 +48,9 @@ pub struct Flags {
     /// hang, delay=2s, malformed, empty or null.
     #[arg(long = "fault", value_name = "RULE")]
     pub faults: Vec<FaultRule>,
+    /// Take the results of commands and of cron jobs' runs from this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
     /// Take the other reading of a behaviour that Cloider does not document (repeatable)
     #[arg(long = "reading", value_name = "NAME", value_parser = PossibleValuesParser::new(Readings::names().chain(["all"])))]
     readings: Vec<String>,

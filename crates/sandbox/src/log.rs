@@ -5,6 +5,8 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 
+use crate::api::apps::hooks;
+
 #[derive(Clone, Debug)]
 pub struct Exchange {
     /// The operation id; empty when no route matches.
@@ -52,10 +54,11 @@ impl Exchange {
     }
 }
 
-/// One line with no secret: bodies and queries, which hold them, are left out.
+/// One line with no secret: bodies, queries and the end of a deploy hook are left out.
 impl fmt::Display for Exchange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} ", self.method, self.path)?;
+        let hook = Some(hooks::PREFIX).filter(|prefix| self.path.starts_with(prefix));
+        write!(f, "{} {} ", self.method, hook.unwrap_or(&self.path))?;
         match self.status {
             0 => write!(f, "no answer")?,
             status => write!(f, "{status}")?,

@@ -1,6 +1,7 @@
 //! The `cloider-sandbox` command.
 
 mod flags;
+mod script_file;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -56,6 +57,9 @@ fn start(flags: &Flags) -> Result<(Server, Vec<(&'static str, String)>)> {
     };
     for rule in &flags.faults {
         sandbox.inject(rule.clone()).context("cannot use --fault")?;
+    }
+    if let Some(path) = &flags.script {
+        script_file::load(path, &sandbox)?;
     }
     if flags.log {
         sandbox.set_observer(|exchange| {

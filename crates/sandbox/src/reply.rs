@@ -7,6 +7,8 @@ use http::{HeaderName, HeaderValue, StatusCode, header};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::stream::EventStream;
+
 pub const JSON: &str = "application/json";
 pub const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -16,6 +18,8 @@ pub struct Reply {
     pub content_type: String,
     pub body: Bytes,
     pub headers: Vec<(String, String)>,
+    /// The body again, with its pace.
+    pub stream: Option<Box<EventStream>>,
 }
 
 /// A result whose error is the API's refusal.
@@ -28,6 +32,7 @@ impl Reply {
             content_type: content_type.to_owned(),
             body: body.into(),
             headers: Vec::new(),
+            stream: None,
         }
     }
 
@@ -70,6 +75,9 @@ impl Reply {
         let mut response = http::Response::new(self.body);
         *response.status_mut() =
             StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        if let Some(stream) = self.stream {
+            response.extensions_mut().insert(*stream);
+        }
         let standard = [
             (header::DATE, date),
             (header::CONTENT_TYPE, self.content_type),

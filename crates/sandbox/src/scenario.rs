@@ -8,6 +8,7 @@ use crate::api::apps::{events, replicas};
 use crate::api::clusters::ClusterService;
 use crate::api::registry::artifacts::Artifact;
 use crate::generic::objects;
+use crate::script::Scripts;
 use crate::status::{Status, find, find_mut};
 use crate::{AppActivity, AppFile, Error, Sandbox, StoredObject};
 
@@ -21,6 +22,8 @@ pub struct Scenario {
     pub app_env_fails: bool,
     pub app_start_fails: bool,
     pub staging_fails: Option<String>,
+    pub commands: Scripts,
+    pub runs: Scripts,
 }
 
 impl Sandbox {

@@ -15,6 +15,7 @@ use bytes::Bytes;
 use tokio::sync::oneshot;
 
 use crate::Sandbox;
+use crate::stream::EventStream;
 
 /// Uploads are held in memory.
 const MAX_BODY: usize = 256 << 20;
@@ -113,7 +114,10 @@ async fn respond(sandbox: Sandbox, request: Request) -> Response {
             .into_response();
     };
     match sandbox.handle(http::Request::from_parts(head, body)).await {
-        Ok(response) => response.map(Body::from),
+        Ok(mut response) => match response.extensions_mut().remove::<EventStream>() {
+            Some(stream) => response.map(|_| Body::from_stream(stream.paced())),
+            None => response.map(Body::from),
+        },
         // A body that fails at once makes hyper drop the connection before it has sent the head.
         Err(reset) => Response::new(Body::from_stream(futures::stream::iter([Err::<Bytes, _>(
             reset,

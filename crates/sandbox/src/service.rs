@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::Config;
 use crate::api::Call;
+use crate::api::apps::hooks;
 use crate::clock::Clock;
 use crate::reply::{JSON, Outcome, Reply, TEXT, not_found};
 use crate::routes::{Document, Route};
@@ -156,7 +157,14 @@ impl Service {
             };
         }
         let route = request.route.ok_or_else(not_found)?;
-        let (index, read_only) = self.authenticate(request.authorization)?;
+        let (index, read_only) = match request.path.strip_prefix(hooks::PREFIX) {
+            Some(hook) => {
+                let mut accounts = self.world.accounts.iter();
+                let index = accounts.position(|account| hooks::is_of(account, hook));
+                (index.ok_or_else(not_found)?, false)
+            }
+            None => self.authenticate(request.authorization)?,
+        };
         let writes = request.method != Method::GET && request.method != Method::HEAD;
         if writes && read_only {
             return Err(Reply::error(403, "_", "This API token is read only!"));

@@ -106,6 +106,10 @@ impl<'a> Walk<'a> {
         if WITH_SIDE_EFFECTS.contains(&operation.id.as_str()) {
             return Err(Unreached::SideEffects);
         }
+        let mut answers = operation.responses.values();
+        if answers.any(|body| body.content.contains_key("text/event-stream")) {
+            return Err(Unreached::Stream);
+        }
         let Some(last) = required(operation).last() else {
             return Ok(vec![Arguments::new()]);
         };

@@ -22,6 +22,8 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unreached {
     SideEffects,
+    /// Its answer may go on for as long as it is read.
+    Stream,
     /// No list gave a value for this parameter.
     NoValue {
         parameter: String,
@@ -72,6 +74,7 @@ impl fmt::Display for Unreached {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::SideEffects => write!(f, "left out, since it can change the account"),
+            Self::Stream => write!(f, "left out, since its answer is a stream"),
             Self::NoValue { parameter } => write!(f, "no list gave a value for `{parameter}`"),
             Self::Refused { status } => write!(f, "refused with status {status}"),
             Self::NoAnswer => write!(f, "no answer"),

@@ -106,6 +106,7 @@ fn a_full_account_reaches_every_read_that_can_be_found_and_is_harmless() {
         report.unreached["listGitRepositories"],
         Unreached::SideEffects
     );
+    assert_eq!(report.unreached["streamAppLog"], Unreached::Stream);
     // One or more for each source. A newer read may have none, as a job's id is in no list.
     let reads = "getClusterStatus getDatabase getDatabasePassword getDatabaseCertificate \
                  listDatabaseBackups getBucket getRegistryProject listArtifacts getDomain \

@@ -6,6 +6,7 @@ mod call;
 pub mod clusters;
 pub mod databases;
 pub mod domains;
+mod exec;
 mod identity;
 mod lifecycle;
 mod names;

@@ -1,11 +1,11 @@
 //! Every operation: its id in the OpenAPI document, method, path and handler.
 
 use super::apps::builds::uploads;
-use super::apps::{self, builds, git, images, settings, staging, variables};
+use super::apps::{self, builds, git, hooks, images, jobs, settings, staging, variables};
 use super::buckets::{self, keys, objects, policy, rules, versions};
 use super::domains::{self, records, targets};
 use super::registry::{self, artifacts, immutability, retention, runs, tokens};
-use super::{Handler, clusters, databases, identity, restore};
+use super::{Handler, clusters, databases, exec, identity, restore};
 
 #[rustfmt::skip]
 pub const TABLE: &[(&str, &str, &str, Handler)] = &[
@@ -20,6 +20,7 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("getClusterKubeconfig", "GET", "/clusters/{cluster_id}/kubeconfig", clusters::kubeconfig),
     ("pauseCluster", "POST", "/clusters/{cluster_id}/pause", clusters::pause),
     ("resumeCluster", "POST", "/clusters/{cluster_id}/resume", clusters::resume),
+    ("execInCluster", "POST", "/clusters/{cluster_id}/exec", exec::in_cluster),
 
     ("listDatabases", "GET", "/databases", databases::list),
     ("createDatabase", "POST", "/databases", databases::create),
@@ -35,6 +36,7 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("setDatabaseLabel", "PUT", "/databases/{database_id}/label", databases::set_label),
     ("pauseDatabase", "POST", "/databases/{database_id}/pause", databases::pause),
     ("resumeDatabase", "POST", "/databases/{database_id}/resume", databases::resume),
+    ("execInDatabase", "POST", "/databases/{database_id}/exec", exec::in_database),
     ("getDatabaseRecoveryWindow", "GET", "/databases/{database_id}/pitr-window", restore::window),
     ("restoreDatabase", "POST", "/databases/{database_id}/restore", restore::restore),
 
@@ -134,6 +136,13 @@ pub const TABLE: &[(&str, &str, &str, Handler)] = &[
     ("resumeApp", "POST", "/apps/{app_id}/resume", apps::resume),
     ("restartApp", "POST", "/apps/{app_id}/restart", apps::restart),
     ("listAppReplicas", "GET", "/apps/{app_id}/replicas", apps::replicas::list),
+    ("execInApp", "POST", "/apps/{app_id}/exec", jobs::exec),
+    ("listAppRuns", "GET", "/apps/{app_id}/runs", jobs::list_runs),
+    ("startAppRun", "POST", "/apps/{app_id}/runs", jobs::start_run),
+    ("streamAppLog", "GET", "/apps/{app_id}/logs/stream", jobs::stream_log),
+    ("openAppDeployHook", "POST", "/apps/{app_id}/deploy-hook", hooks::open),
+    ("rotateAppDeployHook", "POST", "/apps/{app_id}/deploy-hook/rotate", hooks::rotate),
+    ("callAppDeployHook", "POST", "/deploy-hooks/apps/{app_id}/{secret}", hooks::deploy),
     ("setAppSettings", "PUT", "/apps/{app_id}/settings", settings::set),
     ("setAppGit", "PUT", "/apps/{app_id}/git", git::set),
     ("setAppImage", "PUT", "/apps/{app_id}/image", images::set),

@@ -112,6 +112,57 @@ fn state_outlives_a_killed_server() {
 }
 
 #[test]
+fn a_script_file_gives_the_results_of_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    let serve = |script: &str| {
+        std::fs::write(folder.path().join("script.json"), script).unwrap();
+        let mut serve = command("serve --provisioning-time 0 --script script.json");
+        serve.current_dir(&folder);
+        serve
+    };
+    for (script, cause) in [
+        (r#"{"exec": [{"exit": 1}]}"#, "unknown field `exit`"),
+        (
+            r#"{"runs": [{"exit_code": 1, "error": "x"}]}"#,
+            "only one of",
+        ),
+        (r#"{"runs": [{"takes": "long"}]}"#, "is not a duration"),
+    ] {
+        let stderr = String::from_utf8(serve(script).output().unwrap().stderr).unwrap();
+        assert!(
+            stderr.contains("--script script.json") && stderr.contains(cause),
+            "{stderr}"
+        );
+    }
+    let script =
+        "\u{feff}{\"exec\":\r\n[{\"stdout\": \"hi\", \"exit_code\": 4, \"takes\": \"1ms\"}]}";
+    let running = Running::start(&mut serve(script));
+    let client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .tls_certs_only([])
+        .build()
+        .unwrap();
+    let post = |path: &str, body| {
+        let request = client.post(format!("{}{path}", running.exports["CLOIDER_API_URL"]));
+        request
+            .bearer_auth(&running.exports["CLOIDER_TOKEN"])
+            .json(&body)
+            .send()
+            .unwrap()
+    };
+    let cluster: serde_json::Value = post("/clusters", crate::clusters::named("web"))
+        .json()
+        .unwrap();
+    let path = format!("/clusters/{}/exec", cluster["hashed_id"].as_str().unwrap());
+    assert_eq!(
+        post(&path, serde_json::json!({ "command": ["ls"] }))
+            .text()
+            .unwrap(),
+        "event: stdout\ndata: aGk=\n\n: keep-alive\n\nevent: exit\ndata: 4\n\nevent: end\ndata: 1\n\n"
+    );
+}
+
+#[test]
 fn mistakes_are_explained() {
     let taken = cloider_sandbox::Sandbox::default().spawn().unwrap();
     for (arguments, message) in [

@@ -7,7 +7,7 @@ use contract::{Kind, Side};
 use serde_json::{Value, json};
 
 use crate::client::{Client, NONE, request};
-use crate::{apps, buckets, clusters, databases, domains, registry};
+use crate::{apps, buckets, clusters, databases, domains, jobs, registry};
 
 fn documented() -> BTreeSet<String> {
     let operations = document::Document::parse(contract::DOCUMENT)
@@ -34,7 +34,7 @@ fn identity(client: &Client) {
 }
 
 /// Each takes a new account through the life of one kind of object.
-const TOURS: [fn(&Client); 13] = [
+const TOURS: [fn(&Client); 16] = [
     identity,
     clusters::tour,
     databases::tour,
@@ -47,6 +47,9 @@ const TOURS: [fn(&Client); 13] = [
     domains::targets_tour,
     apps::image_tour,
     apps::git_tour,
+    jobs::exec_tour,
+    jobs::runs_tour,
+    jobs::hook_tour,
     crate::uploads::tour,
 ];
 

@@ -10,6 +10,7 @@ mod document;
 mod domains;
 mod gateway;
 mod generic;
+mod jobs;
 mod registry;
 mod s3;
 mod state;

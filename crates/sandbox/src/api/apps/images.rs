@@ -16,7 +16,7 @@ use crate::status::live;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Pull {
+pub(super) struct Pull {
     image: String,
     tag: String,
     username: String,
@@ -46,6 +46,22 @@ impl Account {
 }
 
 impl Pull {
+    /// The app's image under `tag`, or under its own if that is empty.
+    pub(super) fn of(app: &App, tag: String) -> Outcome<Self> {
+        let source = app.shown.source.clone();
+        let pull = Self {
+            image: source.image,
+            tag: if tag.is_empty() {
+                source.image_tag
+            } else {
+                tag
+            },
+            username: source.image_username,
+            password: Some(app.registry_password.clone()),
+        };
+        pull.checked()
+    }
+
     /// Settles the tag, and fails as the image's registry would.
     fn checked(mut self) -> Outcome<Self> {
         reject_if(
@@ -129,13 +145,13 @@ impl Pull {
         }
     }
 
-    fn is_running(&self, call: &Call, app: &App) -> bool {
+    pub(super) fn is_running(&self, call: &Call, app: &App) -> bool {
         app.shown
             .image_ref
             .ends_with(&call.account.image_digest(&self.image, &self.tag))
     }
 
-    fn store(self, app: &mut App) {
+    pub(super) fn store(self, app: &mut App) {
         app.shown.source = self.source();
         app.registry_password = self.password.unwrap_or_default();
     }
@@ -176,7 +192,7 @@ fn suggested_name(image: &str) -> String {
     }
 }
 
-fn image_app<'a>(call: &'a Call) -> Outcome<&'a App> {
+pub(super) fn image_app<'a>(call: &'a Call) -> Outcome<&'a App> {
     let app = app(call)?;
     refuse_if(
         !app.shown.source.is_image(),
@@ -209,22 +225,7 @@ pub fn set(call: &mut Call) -> Outcome {
 pub fn deploy(call: &mut Call) -> Outcome {
     let app = image_app(call)?;
     app.check_deployable(DEPLOYING)?;
-    let Source {
-        image,
-        image_tag,
-        image_username: username,
-        ..
-    } = app.shown.source.clone();
-    let tag = Some(call.field::<String>("tag")?)
-        .filter(|tag| !tag.is_empty())
-        .unwrap_or(image_tag);
-    let pull = Pull {
-        image,
-        tag,
-        username,
-        password: Some(app.registry_password.clone()),
-    }
-    .checked()?;
+    let pull = Pull::of(app, call.field("tag")?)?;
     refuse_if(
         pull.is_running(call, app),
         format!(

@@ -5,7 +5,9 @@ pub mod create;
 mod cron;
 pub mod events;
 pub mod git;
+pub mod hooks;
 pub mod images;
+pub mod jobs;
 pub mod replicas;
 pub mod settings;
 pub mod staging;
@@ -32,6 +34,11 @@ pub struct App {
     rolled_out_at: Timestamp,
     #[serde(default)]
     replicas: replicas::Replicas,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    runs: Vec<jobs::Run>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    hook_secret: String,
 }
 resource!(App);
 
@@ -202,6 +209,7 @@ pub fn pause(call: &mut Call) -> Outcome {
         app.shown.status != Status::Ready,
         "Only a running app can be paused!",
     )?;
+    jobs::halt_run(call);
     call.pause();
     list(call)
 }

@@ -187,9 +187,19 @@ pub fn list(call: &mut Call) -> Outcome {
     ok(serving.chain(first_new).collect::<Vec<_>>())
 }
 
+pub fn is_serving(app: &App, name: &str) -> bool {
+    let generation = app.replicas.generation;
+    (0..app.shown.settings.replicas)
+        .any(|index| name_of(app, &format!("{generation}-{index}")) == name)
+}
+
+fn name_of(app: &App, suffix: &str) -> String {
+    format!("{}-{}-{suffix}", app.shown.app_label, app.shown.version)
+}
+
 fn view(app: &App, suffix: &str, created_at: Timestamp, status: &str, message: &str) -> Value {
     json!({
-        "name": format!("{}-{}-{suffix}", app.shown.app_label, app.shown.version),
+        "name": name_of(app, suffix),
         "version": app.shown.version,
         "status": status,
         "message": message,
