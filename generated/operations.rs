@@ -1184,7 +1184,6 @@ pub static LIST_APPS: Operation<(), Option<Vec<types::App>>> = Operation {
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1201,6 +1200,20 @@ pub static CREATE_APP: Operation<types::CreateAppRequest, types::CreatedApp> = O
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.create_app(body).await;
         decode::json(answer, &["subdomain_error", "version"]).await
+    }),
+};
+
+pub static STAGE_UPLOAD_SOURCE: Operation<
+    types::SourceUploadRequest,
+    types::StagedUpload,
+> = Operation {
+    id: "stageUploadSource",
+    path: "/apps/source",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.stage_upload_source(body).await;
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1297,6 +1310,19 @@ pub static GET_STAGED_SOURCE: Operation<(), types::StagedSource> = Operation {
     }),
 };
 
+pub static DETECT_STAGED_SOURCE: Operation<(), ()> = Operation {
+    id: "detectStagedSource",
+    path: "/apps/source/{source_token}/detect",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .detect_staged_source(parameters.segment("source_token")?)
+            .await;
+        decode::json(answer, &[]).await
+    }),
+};
+
 pub static GET_APP: Operation<(), types::App> = Operation {
     id: "getApp",
     path: "/apps/{app_id}",
@@ -1311,7 +1337,6 @@ pub static GET_APP: Operation<(), types::App> = Operation {
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1334,7 +1359,6 @@ pub static DELETE_APP: Operation<types::DeleteAppRequest, Option<Vec<types::App>
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1357,7 +1381,6 @@ pub static PAUSE_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1380,7 +1403,6 @@ pub static RESUME_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1403,7 +1425,6 @@ pub static RESTART_APP: Operation<(), Option<Vec<types::App>>> = Operation {
                     "framework",
                     "language",
                     "next_run_at",
-                    "source_filename",
                     "source_size",
                     "uploaded",
                 ],
@@ -1464,7 +1485,6 @@ pub static SET_APP_IMAGE: Operation<types::SetAppImageRequest, types::AppliedIma
                     "build.created_at",
                     "build.finished_at",
                     "build.image_ref",
-                    "build.source_filename",
                     "build.source_image",
                     "build.source_size",
                     "build.started_at",
@@ -1611,7 +1631,6 @@ pub static LIST_BUILDS: Operation<(), Option<Vec<types::Build>>> = Operation {
                     "created_at",
                     "finished_at",
                     "image_ref",
-                    "source_filename",
                     "source_image",
                     "source_size",
                     "started_at",
@@ -1620,6 +1639,22 @@ pub static LIST_BUILDS: Operation<(), Option<Vec<types::Build>>> = Operation {
                 ],
             )
             .await
+    }),
+};
+
+pub static START_UPLOAD_BUILD: Operation<
+    types::SourceUploadRequest,
+    types::PendingBuild,
+> = Operation {
+    id: "startUploadBuild",
+    path: "/apps/{app_id}/builds",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .start_upload_build(parameters.segment("app_id")?, body)
+            .await;
+        decode::json(answer, &["version"]).await
     }),
 };
 
@@ -1639,7 +1674,6 @@ pub static DEPLOY_APP_GIT: Operation<(), types::Build> = Operation {
                     "created_at",
                     "finished_at",
                     "image_ref",
-                    "source_filename",
                     "source_image",
                     "source_size",
                     "started_at",
@@ -1667,7 +1701,6 @@ pub static DEPLOY_APP_IMAGE: Operation<types::DeployAppImageRequest, types::Buil
                     "created_at",
                     "finished_at",
                     "image_ref",
-                    "source_filename",
                     "source_image",
                     "source_size",
                     "started_at",
@@ -1676,6 +1709,23 @@ pub static DEPLOY_APP_IMAGE: Operation<types::DeployAppImageRequest, types::Buil
                 ],
             )
             .await
+    }),
+};
+
+pub static CONFIRM_BUILD_UPLOAD: Operation<types::ConfirmBuildUploadRequest, ()> = Operation {
+    id: "confirmBuildUpload",
+    path: "/apps/{app_id}/builds/{build_id}/uploaded",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .confirm_build_upload(
+                parameters.segment("app_id")?,
+                parameters.segment("build_id")?,
+                body,
+            )
+            .await;
+        decode::json(answer, &[]).await
     }),
 };
 
@@ -1697,7 +1747,6 @@ pub static RETRY_BUILD: Operation<(), types::Build> = Operation {
                     "created_at",
                     "finished_at",
                     "image_ref",
-                    "source_filename",
                     "source_image",
                     "source_size",
                     "started_at",

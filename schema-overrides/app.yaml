@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../generated/override.schema.json
 resource: app
-description: A web app or a cron job, from a container image or a git repository. An apply follows the build that it starts to its end.
+description: A web app or a cron job, from a container image, a git repository or a local folder. An apply follows the build that it starts to its end.
 known_as: [name, label]
 holds: its builds, images, variables and routes
 kinds:
@@ -9,12 +9,13 @@ kinds:
     Git:
       needs: [git_repository, git_branch]
       allows: [git_provider, git_connection_id, git_project_id, git_connected, auto_deploy, build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo]
-    Upload: { allows: [build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo] }
+    Upload: { allows: [source_dir, source_hash, source_sha256, build_env, secret_build_env, secret_build_env_wo, build_args, secret_build_args, secret_build_args_wo] }
 prepare:
   - { operation: stageImageSource, when: { image: "*" }, keep: &source { source_token: token } }
   - { operation: stageGithubSource, when: { git_provider: github }, keep: *source, follow: staging }
   - { operation: stageGitlabSource, when: { git_provider: gitlab }, keep: *source, follow: staging }
   - { operation: stageBitbucketSource, when: { git_provider: bitbucket }, keep: *source, follow: staging }
+  - { operation: stageUploadSource, when: &folder { source_dir: "*" }, keep: *source, confirm: detectStagedSource, follow: staging }
 create:
   operation: createApp
   keep: { build_id: build_hashed_id }
@@ -47,7 +48,9 @@ update:
   - { operation: setAppSettings, follow: build, restarts: true }
   - { operation: setAppImage, keep: { build_id: build.hashed_id }, follow: build }
   - { operation: deployAppGit, on: [git_branch], keep: { build_id: hashed_id }, follow: build }
+  - { operation: startUploadBuild, when: *folder, on: [source_sha256], keep: { build_id: hashed_id }, confirm: confirmBuildUpload, follow: build }
 delete: { operation: deleteApp, send: { delete_domains: [] } }
+archive: { folder: source_dir, digest: source_sha256, trigger: source_hash, max_files: 2000, max_mib: 500, max_zip_mib: 100 }
 jobs:
   staging: { read: getStagedSource, done: [Done, Failed], failed: [Unavailable] }
   build:
@@ -74,10 +77,12 @@ send:
   provider: git_provider
   installation_id: git_connection_id
   project_id: { gitlab_project: { listed: listGitRepositories } }
+  source: { named_by_digest: [source_sha256, archive_size] }
+  uploaded: archive_uploaded
 wait_out: ["This app is building,", This app is already building, This app is already deploying]
-ignore: [next_run_at, language, framework, source_filename, source_size, uploaded, dockerfile_args]
+ignore: [next_run_at, language, framework, source_size, uploaded, dockerfile_args]
 checks:
-  - either: [image, git_repository]
+  - one_source
   - either: [port, schedule]
   - untagged_image
   - still_connected
@@ -100,7 +105,7 @@ checks:
 attributes:
   name: app_name
   label: app_label
-  image: { compare: same_image, replace: { set_or_unset: [image] }, note: Switching between an image and a repository replaces the app. }
+  image: { compare: same_image, replace: { set_or_unset: [image] }, note: Switching between an image and another source replaces the app. }
   image_tag: { mode: optional_computed, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", must: "have only letters, digits, underscores, dots and hyphens, and not start with a dot or a hyphen", description: "Tag of the image. If unset, a new app takes `latest`, and a tag that CI moves later is left alone." }
   image_password_wo: { write_only: true }
   git_repository: repo_full_name
@@ -115,6 +120,25 @@ attributes:
     type: number
     null_unless: { git_provider: gitlab }
     description: The numeric id of the GitLab project. It is needed only if the account has too many projects for the API to list.
+  source_dir:
+    type: string
+    mode: optional
+    replace: { set_or_unset: [git_repository] }
+    description: >-
+      The path of a folder to build the app from, without what its `.gitignore` and `.cloiderignore` leave out.
+      A change of its files builds a new version. Null in state while the app runs other files.
+    note: Switching between a folder and a repository replaces the app.
+  source_hash:
+    type: string
+    mode: optional
+    description: >-
+      For a `source_dir` that the same apply builds, any value that changes with each build, such as the id of the resource that builds it.
+      While it is set, plans go by this value and do not compare the folder, which need not exist until it is uploaded.
+  source_sha256:
+    field: source_filename
+    mode: computed
+    convert: digest_in_name
+    description: A SHA-256 of the names, executable bits and content of the files that the app runs. Null unless Terraform has uploaded them.
   auto_deploy: { mode: optional_computed }
   schedule: { mode: optional, replace: { set_or_unset: [schedule] }, note: Setting or removing it replaces the app. }
   start_command: { mode: optional }

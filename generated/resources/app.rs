@@ -48,7 +48,7 @@ pub static RESOURCE: Resource = Resource {
         },
         Attribute {
             name: "image",
-            description: "Image to run, from a registry with a public address. It must have a `linux/amd64` build. Switching between an image and a repository replaces the app.",
+            description: "Image to run, from a registry with a public address. It must have a `linux/amd64` build. Switching between an image and another source replaces the app.",
             summary: Some(
                 "Image that the app runs, without its tag. Empty when built from source.",
             ),
@@ -242,6 +242,37 @@ pub static RESOURCE: Resource = Resource {
             origin: Origin::Local,
             replace: Replace::Always,
             null_unless: &[("git_provider", &[Allowed::Is(Constant::Text("gitlab"))])],
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "source_dir",
+            description: "The path of a folder to build the app from, without what its `.gitignore` and `.cloiderignore` leave out. A change of its files builds a new version. Null in state while the app runs other files. Switching between a folder and a repository replaces the app.",
+            summary: Some(
+                "The path of a folder to build the app from, without what its `.gitignore` and `.cloiderignore` leave out. A change of its files builds a new version. Null in state while the app runs other files.",
+            ),
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            replace: Replace::When(|context| named::choices::set_or_unset(
+                context.input("git_repository"),
+            )),
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "source_hash",
+            description: "For a `source_dir` that the same apply builds, any value that changes with each build, such as the id of the resource that builds it. While it is set, plans go by this value and do not compare the folder, which need not exist until it is uploaded.",
+            ty: Type::String,
+            mode: Mode::Optional,
+            origin: Origin::Local,
+            ..Attribute::PLAIN
+        },
+        Attribute {
+            name: "source_sha256",
+            description: "A SHA-256 of the names, executable bits and content of the files that the app runs. Null unless Terraform has uploaded them.",
+            ty: Type::String,
+            mode: Mode::Computed,
+            origin: Origin::Object,
+            converted: true,
             ..Attribute::PLAIN
         },
         Attribute {
@@ -1112,6 +1143,41 @@ pub static RESOURCE: Resource = Resource {
             resend: Resend::Freely,
             ..Step::plain(&STAGE_BITBUCKET_SOURCE)
         },
+        Step {
+            fields: &[("source", &["source_sha256"])],
+            when: &[("source_dir", &[Allowed::Set])],
+            wait_out: &[
+                "This app is building,",
+                "This app is already building",
+                "This app is already deploying",
+            ],
+            uploads: true,
+            confirm: Some(Confirmation {
+                step: &Step {
+                    wait_out: &[
+                        "This app is building,",
+                        "This app is already building",
+                        "This app is already deploying",
+                    ],
+                    resend: Resend::Freely,
+                    ..Step::plain(&DETECT_STAGED_SOURCE)
+                },
+                tells_failure: false,
+            }),
+            follow: Some(Job {
+                name: "staging",
+                read: &GET_STAGED_SOURCE_JOBS,
+                id: None,
+                unless: &[],
+                done: &["Done", "Failed"],
+                failed: &["Unavailable"],
+                report: None,
+                log: None,
+                retry: None,
+            }),
+            resend: Resend::Freely,
+            ..Step::plain(&STAGE_UPLOAD_SOURCE)
+        },
     ],
     create: &[
         Step {
@@ -1551,6 +1617,61 @@ pub static RESOURCE: Resource = Resource {
             resend: Resend::Never,
             ..Step::plain(&DEPLOY_APP_GIT)
         },
+        Step {
+            fields: &[("source", &["source_sha256"])],
+            attributes: &["source_sha256"],
+            when: &[("source_dir", &[Allowed::Set])],
+            wait_out: &[
+                "This app is building,",
+                "This app is already building",
+                "This app is already deploying",
+            ],
+            uploads: true,
+            confirm: Some(Confirmation {
+                step: &Step {
+                    fields: &[("uploaded", &[])],
+                    wait_out: &[
+                        "This app is building,",
+                        "This app is already building",
+                        "This app is already deploying",
+                    ],
+                    resend: Resend::Freely,
+                    ..Step::plain(&CONFIRM_BUILD_UPLOAD)
+                },
+                tells_failure: true,
+            }),
+            follow: Some(Job {
+                name: "build",
+                read: &LIST_BUILDS_JOBS,
+                id: Some("build_id"),
+                unless: &[
+                    (
+                        "applied",
+                        &[
+                            Allowed::Is(Constant::Text("none")),
+                            Allowed::Is(Constant::Text("redeploy")),
+                        ],
+                    ),
+                ],
+                done: &["Ready", "Superseded"],
+                failed: &["Failed", "Canceled"],
+                report: None,
+                log: Some(&GET_BUILD_LOG),
+                retry: Some(
+                    &Step {
+                        wait_out: &[
+                            "This app is building,",
+                            "This app is already building",
+                            "This app is already deploying",
+                        ],
+                        resend: Resend::Never,
+                        ..Step::plain(&RETRY_BUILD)
+                    },
+                ),
+            }),
+            resend: Resend::Never,
+            ..Step::plain(&START_UPLOAD_BUILD)
+        },
     ],
     delete: &[
         Step {
@@ -1625,6 +1746,9 @@ pub static RESOURCE: Resource = Resource {
             name: "Upload",
             needs: &[],
             allows: &[
+                "source_dir",
+                "source_hash",
+                "source_sha256",
                 "build_env",
                 "secret_build_env",
                 "secret_build_env_wo",
@@ -1634,10 +1758,19 @@ pub static RESOURCE: Resource = Resource {
             ],
         },
     ],
+    archive: Some(Archive {
+        folder: "source_dir",
+        digest: "source_sha256",
+        trigger: Some("source_hash"),
+        max_files: 2000,
+        max_mib: 500,
+        max_zip_mib: 100,
+    }),
     checks: &[
-        |context| named::arguments::either(
+        |context| named::archive::one_source(
             context.input("image"),
             context.input("git_repository"),
+            context.input("source_dir"),
         ),
         |context| named::arguments::either(
             context.input("port"),
@@ -1750,6 +1883,10 @@ fn values_from_app(shown: &types::App, context: Context) -> Value {
         (
             "git_provider",
             named::spelling::lowercase::from_api(&to_value(&shown.git_provider)),
+        ),
+        (
+            "source_sha256",
+            named::archive::digest_in_name::from_api(&to_value(&shown.source_filename)),
         ),
         ("auto_deploy", to_value(&shown.auto_deploy)),
         ("schedule", to_value(&shown.schedule)),
@@ -2104,6 +2241,43 @@ static STAGE_BITBUCKET_SOURCE: Write<
     },
 };
 
+fn stage_upload_source_request(
+    context: Fetching,
+) -> Outcome<types::SourceUploadRequest> {
+    Ok(types::SourceUploadRequest {
+        source: request::typed(
+                "source",
+                named::archive::named_by_digest(
+                    context.input("source_sha256"),
+                    context.input("archive_size"),
+                ),
+            )
+            .required()?,
+    })
+}
+
+static STAGE_UPLOAD_SOURCE: Write<types::SourceUploadRequest, types::StagedUpload> = Write {
+    operation: &operations::STAGE_UPLOAD_SOURCE,
+    parameters: |_| Ok(Parameters::default()),
+    body: stage_upload_source_request,
+    receipt: |answer| Receipt {
+        kept: object_of([("source_token", to_value(&answer.token))]),
+        upload_url: text_of(&answer.presigned_url),
+        ..Receipt::default()
+    },
+};
+
+static DETECT_STAGED_SOURCE: Write<(), ()> = Write {
+    operation: &operations::DETECT_STAGED_SOURCE,
+    parameters: |context| Ok(
+        Parameters::from([
+            ("source_token", request::attribute(&context, "source_token").text()?),
+        ]),
+    ),
+    body: |_| Ok(()),
+    receipt: |answer| Receipt { ..Receipt::default() },
+};
+
 fn object_from_created_app(shown: &types::CreatedApp) -> Object {
     Object {
         id: text_of(&shown.hashed_id),
@@ -2226,6 +2400,7 @@ static LIST_BUILDS_JOBS: Read<Option<Vec<types::Build>>, Vec<JobState>> = Read {
             id: to_value(&item.hashed_id),
             status: text_of(&item.status),
             reason: text_of(&item.message),
+            archive: text_of(&item.source_filename),
             ..JobState::default()
         },
     ),
@@ -2471,6 +2646,52 @@ static DEPLOY_APP_GIT: Write<(), types::Build> = Write {
     },
 };
 
+fn start_upload_build_request(context: Fetching) -> Outcome<types::SourceUploadRequest> {
+    Ok(types::SourceUploadRequest {
+        source: request::typed(
+                "source",
+                named::archive::named_by_digest(
+                    context.input("source_sha256"),
+                    context.input("archive_size"),
+                ),
+            )
+            .required()?,
+    })
+}
+
+static START_UPLOAD_BUILD: Write<types::SourceUploadRequest, types::PendingBuild> = Write {
+    operation: &operations::START_UPLOAD_BUILD,
+    parameters: |context| Ok(
+        Parameters::from([("app_id", request::attribute(&context, "id").text()?)]),
+    ),
+    body: start_upload_build_request,
+    receipt: |answer| Receipt {
+        kept: object_of([("build_id", to_value(&answer.hashed_id))]),
+        upload_url: text_of(&answer.presigned_url),
+        ..Receipt::default()
+    },
+};
+
+fn confirm_build_upload_request(
+    context: Fetching,
+) -> Outcome<types::ConfirmBuildUploadRequest> {
+    Ok(types::ConfirmBuildUploadRequest {
+        uploaded: request::attribute(&context, "archive_uploaded").plain().or_zero()?,
+    })
+}
+
+static CONFIRM_BUILD_UPLOAD: Write<types::ConfirmBuildUploadRequest, ()> = Write {
+    operation: &operations::CONFIRM_BUILD_UPLOAD,
+    parameters: |context| Ok(
+        Parameters::from([
+            ("app_id", request::attribute(&context, "id").text()?),
+            ("build_id", request::attribute(&context, "build_id").text()?),
+        ]),
+    ),
+    body: confirm_build_upload_request,
+    receipt: |answer| Receipt { ..Receipt::default() },
+};
+
 fn delete_app_request(context: Fetching) -> Outcome<types::DeleteAppRequest> {
     Ok(types::DeleteAppRequest {
         delete_domains: Some(Vec::new().into()),
@@ -2508,7 +2729,7 @@ pub static VIEWS: &[View] = &[
     View {
         role: Role::Resource,
         type_name: "cloider_app",
-        description: "A web app or a cron job, from a container image or a git repository. An apply follows the build that it starts to its end.",
+        description: "A web app or a cron job, from a container image, a git repository or a local folder. An apply follows the build that it starts to its end.",
         resource: &RESOURCE,
         attributes: &[
             ("id", Mode::Computed),
@@ -2522,6 +2743,9 @@ pub static VIEWS: &[View] = &[
             ("git_provider", Mode::OptionalComputed),
             ("git_connection_id", Mode::OptionalComputed),
             ("git_project_id", Mode::Optional),
+            ("source_dir", Mode::Optional),
+            ("source_hash", Mode::Optional),
+            ("source_sha256", Mode::Computed),
             ("auto_deploy", Mode::OptionalComputed),
             ("schedule", Mode::Optional),
             ("start_command", Mode::Optional),
@@ -2583,6 +2807,7 @@ pub static VIEWS: &[View] = &[
             ("git_repository", Mode::Computed),
             ("git_branch", Mode::Computed),
             ("git_provider", Mode::Computed),
+            ("source_sha256", Mode::Computed),
             ("auto_deploy", Mode::Computed),
             ("schedule", Mode::Computed),
             ("start_command", Mode::Computed),
@@ -2633,6 +2858,7 @@ pub static VIEWS: &[View] = &[
                 "git_repository",
                 "git_branch",
                 "git_provider",
+                "source_sha256",
                 "auto_deploy",
                 "schedule",
                 "start_command",

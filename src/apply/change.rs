@@ -26,6 +26,8 @@ pub struct Change<'a> {
     pub left_alone: Vec<&'static str>,
     /// What was last seen of the object whose bytes an upload replaces.
     pub overwritten: Value,
+    /// The folder as a zip, once it is known that a step uploads it.
+    pub packed: Option<files::Archive>,
     /// How long the operation may take.
     pub time_limit: Duration,
 }
@@ -54,6 +56,7 @@ impl<'a> Change<'a> {
             unfinished: Value::Null,
             left_alone: Vec::new(),
             overwritten: Value::Null,
+            packed: None,
             time_limit,
         }
     }

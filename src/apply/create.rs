@@ -4,7 +4,7 @@ use tfplugin::{Diagnostic, Value};
 
 use super::landing::Landing;
 use super::write::StepWrite;
-use super::{Change, Journal, answer, job, membership, update, write};
+use super::{Change, Journal, answer, archive, job, membership, update, write};
 use crate::adopt::{Adoption, Created, NaturalKey, PendingCreate};
 use crate::fault::Fault;
 use crate::planning::{due_steps, takes_initial};
@@ -126,7 +126,12 @@ async fn prepare(
         if !condition::is_met(step.when, &change.wanted) {
             continue;
         }
-        let answer = write::send(change, waiter, journal, step).await?;
+        let answer = match &step.confirm {
+            Some(confirm) => {
+                Box::pin(archive::stage(change, waiter, journal, step, confirm)).await?
+            }
+            None => write::send(change, waiter, journal, step).await?,
+        };
         answer::keep(change, step, answer.as_ref().unwrap_or(&Receipt::default()))?;
         if let Some(job) = &step.follow {
             job::follow(change, waiter, job, &[], answer.as_ref()).await?;

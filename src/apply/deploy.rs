@@ -9,7 +9,7 @@ use std::mem::{replace, take};
 use tfplugin::Diagnostic;
 
 use super::rollout::{self, Rollout};
-use super::{Change, Journal, answer, job, step, write};
+use super::{Change, Journal, answer, archive, job, step, write};
 use crate::fault::Fault;
 use crate::generated::conventions::SAVED;
 use crate::spec::{Origin, Receipt, Step};
@@ -99,7 +99,15 @@ impl Deploy {
             .filter(|name| private.unfinished.contains(**name))
             .partition(|name| step.follow.is_none() || private.unfinished_rollout.contains(**name));
 
-        let sent = step::send(change, waiter, journal, step).await;
+        let sent = match &step.confirm {
+            Some(confirm) => {
+                Box::pin(archive::send(
+                    change, waiter, journal, step, confirm, &earlier,
+                ))
+                .await
+            }
+            None => step::send(change, waiter, journal, step).await,
+        };
         if !sent.as_ref().is_err_and(stored_nothing) {
             journal.hold_back(change, &changed);
         }
@@ -303,7 +311,7 @@ async fn until_ready(change: &Change<'_>, waiter: &mut Waiter<'_>) -> Result<(),
     }
 }
 
-fn is_failed(change: &Change, waiter: &Waiter) -> bool {
+pub fn is_failed(change: &Change, waiter: &Waiter) -> bool {
     let words = change.resource.status.as_ref();
     words.is_some_and(|words| waiter.last_status() == Some(words.failed))
 }

@@ -140,9 +140,9 @@ async fn read_log(change: &Change<'_>, job: &'static Job) -> Option<String> {
 }
 
 /// The jobs of one kind that the API shows for an object.
-struct Jobs<'a> {
-    change: &'a Change<'a>,
-    job: &'static Job,
+pub struct Jobs<'a> {
+    pub change: &'a Change<'a>,
+    pub job: &'static Job,
 }
 
 impl JobProbe for Jobs<'_> {

@@ -6,6 +6,7 @@
 
 mod action;
 mod answer;
+mod archive;
 mod batch;
 mod change;
 mod clearing;

@@ -79,6 +79,9 @@ fn announce_some(change: &Change, journal: &mut Journal, step: &'static Step, na
         return;
     }
     let (resource, mention) = (change.resource, change.mention());
+    if let Some(archive) = resource.archive.as_ref().filter(|_| step.confirm.is_some()) {
+        return journal.begin(&format!("deploy `{}` of {mention}", archive.folder));
+    }
     let create = condition::first_step(resource.create, &change.wanted);
     let created = create.map_or_else(Vec::new, |create| resource.covered_by(create));
     let is_left_to_set = |name| !is_zero(change.wanted.get(name)) && !created.contains(&name);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tfplugin::{Diagnostic, Value};
 
 use super::landing::Written;
-use super::{Change, Journal, deploy, left_alone, membership, step, write};
+use super::{Change, Journal, archive, deploy, left_alone, membership, step, write};
 use crate::fault::Fault;
 use crate::planning::due_steps;
 use crate::reading::secrets::withheld_warning;
@@ -54,6 +54,7 @@ pub async fn converge(
     fill_unset_arguments(change, waiter.object());
     let mut steps = steps.to_vec();
     steps.retain(|step| condition::is_met(step.when, &change.wanted));
+    Box::pin(archive::pack_if_new(change, waiter, journal, &mut steps)).await?;
     let watched = will_know_secrets(change, waiter, journal, &steps).await;
     journal.set_witnesses(BTreeSet::new());
     let is_paused = waiter.is_paused();

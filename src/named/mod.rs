@@ -20,6 +20,8 @@ pub mod time;
 #[cfg(named = "app")]
 pub mod app;
 pub mod app_rules;
+#[cfg(named = "archive")]
+pub mod archive;
 pub mod bucket;
 pub mod cluster;
 #[cfg(named = "database")]

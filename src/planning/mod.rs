@@ -1,5 +1,6 @@
 //! Validation and planning. Only named checks make requests here, and only reads.
 
+pub mod archive;
 pub mod handover;
 mod neighbours;
 mod no_effect;
@@ -64,6 +65,16 @@ pub async fn plan(
     let mut planned = proposal::arguments(resource, prior, config);
     diagnostics.extend(renames::follow(resource, &mut planned, prior, &private));
     diagnostics.extend(payload::plan(resource, reader.as_ref(), &mut planned, prior, config).await);
+    diagnostics.extend(
+        archive::plan(
+            resource,
+            reader.as_ref(),
+            &mut planned,
+            request,
+            &mut private,
+        )
+        .await,
+    );
     proposal::consequences(resource, &mut planned, prior, config, &private);
     if !store_credentials && (prior.is_null() || planned != *prior) {
         forget_credentials(resource, &mut planned);
@@ -204,9 +215,11 @@ impl Planner<'_> {
             let mut changed = resource.attributes_named(step.attributes).filter(|one| {
                 context.changes(one) && context.values.get(one.name).is_wholly_known()
             });
-            if let Some(attribute) = changed
-                .next()
-                .filter(|_| stays_paused && step.needs_running_object())
+            let changed = match step.confirm {
+                Some(_) if stays_paused => archive::edited_folder(context).await,
+                _ => changed.next(),
+            };
+            if let Some(attribute) = changed.filter(|_| stays_paused && step.needs_running_object())
             {
                 let summary = format!(
                     "Can't change `{}` of a paused {}",

@@ -1,5 +1,6 @@
 //! Reading objects: finding them, completing them, listing them, and telling when they are gone.
 
+pub mod archive;
 pub mod details;
 pub mod drift;
 pub mod find;

@@ -178,4 +178,6 @@ pub struct JobState {
     pub id: Value,
     pub status: String,
     pub reason: String,
+    /// The name of the archive that it works on, if any.
+    pub archive: String,
 }

@@ -3,6 +3,7 @@
 //! `docs/reference/overrides.md` explains each concept under the key that sets it.
 
 mod answers;
+mod archive;
 mod attribute;
 mod constant;
 mod context;
@@ -15,6 +16,7 @@ mod write;
 use std::time::Duration;
 
 pub use answers::*;
+pub use archive::*;
 pub use attribute::*;
 pub use constant::*;
 pub use context::*;
@@ -69,6 +71,7 @@ pub struct Resource {
     pub shows_kind: bool,
     pub kinds: &'static [Kind],
     pub payload: Option<Payload>,
+    pub archive: Option<Archive>,
     pub mirror: Option<Mirror>,
     pub platform: Option<Platform>,
     pub checks: &'static [Check],
@@ -105,6 +108,7 @@ impl Resource {
         shows_kind: false,
         kinds: &[],
         payload: None,
+        archive: None,
         mirror: None,
         platform: None,
         checks: &[],

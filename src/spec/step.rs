@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use super::{Check, Condition, Fetcher, JobState, Reads, Writes};
+use super::{Check, Condition, Confirmation, Fetcher, JobState, Reads, Writes};
 
 pub struct Step {
     pub write: &'static dyn Writes,
@@ -21,8 +21,10 @@ pub struct Step {
     pub shows_object: bool,
     /// A create may succeed without naming its object, which the list then shows.
     pub may_lack_id: bool,
-    /// The answer holds a URL to upload the payload to.
+    /// The answer holds a URL to upload the payload or the archive to.
     pub uploads: bool,
+    /// Only a step that uploads the archive has one.
+    pub confirm: Option<Confirmation>,
     pub follow: Option<Job>,
     pub restarts: bool,
     /// What tells whether the restart has worked.
@@ -64,6 +66,7 @@ impl Step {
             shows_object: false,
             may_lack_id: false,
             uploads: false,
+            confirm: None,
             follow: None,
             restarts: false,
             replicas: None,

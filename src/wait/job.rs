@@ -98,6 +98,22 @@ pub async fn until_job_ends(
     }
 }
 
+/// Looks for the job of a write whose answer was lost, which may have started none.
+pub async fn until_job_is_listed(
+    waiter: &mut Waiter<'_>,
+    probe: &impl JobProbe,
+    is_own: impl Fn(&JobState) -> bool,
+) -> Result<Option<JobState>, Fault> {
+    let mut schedule = waiter.schedule();
+    loop {
+        let jobs = next_jobs(waiter, probe, &mut schedule).await?;
+        let own = jobs.into_iter().find(&is_own);
+        if own.is_some() || schedule.elapsed() > SEARCH {
+            return Ok(own);
+        }
+    }
+}
+
 pub async fn newest_job(
     waiter: &mut Waiter<'_>,
     probe: &impl JobProbe,

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 pub use company::until_others_have_written;
 use jiff::Timestamp;
-pub use job::{JobEnd, JobProbe, newest_job, until_job_ends};
+pub use job::{JobEnd, JobProbe, newest_job, until_job_ends, until_job_is_listed};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
 pub use rollout::{ReplicaProbe, RolloutEnd, until_rolled_out};
 pub use schedule::{Backoff, Schedule, Seen};

@@ -172,6 +172,7 @@ impl JobProbe for Builds {
 
 fn state(id: &str, status: &str) -> JobState {
     JobState {
+        archive: String::new(),
         id: id.into(),
         status: status.to_owned(),
         reason: String::new(),

@@ -8,6 +8,9 @@ use super::blueprint::Draft;
 /// Each of its tags listens on one port only.
 pub const FIXED_PORT_IMAGE: &str = "server";
 
+/// Has a folder for each branch, which the sandbox builds as it does that branch.
+const APP_SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/app-sources");
+
 fn paused(draft: &mut Draft) -> bool {
     draft.pick([false, false, true])
 }
@@ -75,7 +78,7 @@ pub fn app(draft: &mut Draft) -> Json {
     let source = match draft.settle_on([
         "git",
         "git",
-        "git",
+        "folder",
         "cron",
         "web",
         "web",
@@ -87,20 +90,21 @@ pub fn app(draft: &mut Draft) -> Json {
             let port = draft.pick([80, 8080]);
             json!({ "image": FIXED_PORT_IMAGE, "image_tag": format!("port-{port}"), "port": port })
         }
-        "git" => {
+        kind @ ("git" | "folder") => {
             let (branch, command) = draft.pick([
                 ("main", None),
                 ("main", Some("npm start")),
                 ("next", None),
                 ("next", Some("npm run only-on-next")),
             ]);
-            let source = json!({
-                "git_repository": "acme/web",
-                "git_branch": branch,
-                "auto_deploy": draft.pick([None, None, Some(false)]),
-                "start_command": command,
-                "port": 3000,
-            });
+            let auto_deploy = draft.pick([None, None, Some(false)]);
+            let source = match kind {
+                "git" => {
+                    json!({ "git_repository": "acme/web", "git_branch": branch, "auto_deploy": auto_deploy })
+                }
+                _ => json!({ "source_dir": format!("{APP_SOURCES}/{branch}") }),
+            };
+            let source = merged(source, json!({ "start_command": command, "port": 3000 }));
             let lists = merged(
                 variables(draft, "build_env"),
                 variables(draft, "build_args"),
@@ -121,7 +125,7 @@ pub fn app(draft: &mut Draft) -> Json {
 
 /// Has an app run, and takes a key out of one of its maps of secrets, adds one, or changes the port.
 pub fn edit_one_value(app: &mut Json, rng: &mut Rng) {
-    let is_built = app["git_repository"].is_string();
+    let is_built = app["git_repository"].is_string() || app["source_dir"].is_string();
     app["paused"] = json!(false);
     if app["port"].is_number() && rng.u8(..if is_built { 6 } else { 2 }) == 0 {
         app["port"] = json!(rng.u16(1024..));

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::api::Operation;
 use crate::functions::Purpose;
-use crate::overrides::{Duplicates, Kind, Mirror, Mode, Payload, Repeat, Status};
+use crate::overrides::{Archive, Duplicates, Kind, Mirror, Mode, Payload, Repeat, Status};
 use crate::rules::Rules;
 
 pub struct Provider {
@@ -50,6 +50,7 @@ pub struct Resource {
     pub kind_field: Option<String>,
     pub kinds: Vec<(String, Kind)>,
     pub payload: Option<Payload>,
+    pub archive: Option<Archive>,
     pub mirror: Option<Mirror>,
     pub platform: Option<Platform>,
     pub checks: Vec<Call>,
@@ -287,6 +288,7 @@ pub struct Step {
     pub keep: Vec<(String, String)>,
     pub errors: Vec<String>,
     pub upload: Option<String>,
+    pub confirm: Option<Confirmation>,
     pub follow: Option<Job>,
     pub restarts: bool,
     pub replicas: Option<Replicas>,
@@ -299,6 +301,13 @@ pub struct Step {
     pub accept: Vec<String>,
     pub repeat: Option<Repeat>,
     pub resend: Resend,
+}
+
+/// The request that follows the upload of an archive.
+pub struct Confirmation {
+    pub step: Box<Step>,
+    /// It can also say that the upload has failed.
+    pub tells_failure: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -339,6 +348,8 @@ pub struct Job {
     pub done: Vec<String>,
     pub failed: Vec<String>,
     pub reason: Option<String>,
+    /// The field with the name of the archive that it works on.
+    pub archive: Option<String>,
     pub log: Option<Endpoint>,
     pub retry: Option<Box<Step>>,
     pub report: Option<JobReport>,

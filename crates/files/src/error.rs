@@ -19,6 +19,8 @@ pub enum Error {
     Pattern { place: String, cause: String },
     #[error("{0:?} changed while it was read.")]
     Changed(PathBuf),
+    #[error("Can't write a file in {folder:?}: {0}.", folder = std::env::temp_dir())]
+    Temporary(io::Error),
     #[error("{0}")]
     TooLarge(Excess),
 }

@@ -1,5 +1,6 @@
 //! Local folders: walking, ignore rules, digests, archives, and transfer to storage.
 
+mod archive;
 mod digest;
 mod error;
 mod folder;
@@ -9,6 +10,7 @@ mod rules;
 mod site;
 pub mod storage;
 
+pub use archive::Archive;
 pub use digest::Digest;
 pub use error::Error;
 pub use folder::{File, Folder};

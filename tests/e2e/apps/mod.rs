@@ -2,6 +2,7 @@
 
 mod databases;
 mod failures;
+mod folders;
 mod sources;
 mod variables;
 

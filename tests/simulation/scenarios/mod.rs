@@ -2,6 +2,7 @@
 
 mod adoption;
 mod deploys;
+mod folders;
 mod interrupts;
 mod odd_answers;
 mod others;

@@ -126,6 +126,7 @@ fn app(it: &mut Comparison) -> Option<()> {
     ] {
         it.if_set(name, &shown[name]);
     }
+    uploaded_source(it, app);
     it.or("image_password_wo", "", &app["registry_password"]);
     it.take("image_password_wo_version");
     paused(it, shown);
@@ -154,6 +155,19 @@ fn app(it: &mut Comparison) -> Option<()> {
         .collect();
     it.expect("trusted_by", joined, &trusting);
     Some(())
+}
+
+/// Each folder of these tests is told from the others by its file `REVISION`.
+fn uploaded_source(it: &mut Comparison, app: &Json) {
+    let folder = it.take("source_dir");
+    let revision = |folder| std::fs::read_to_string(format!("{folder}/REVISION")).unwrap();
+    let live = items(&app["builds"]).find(|build| build["shown"]["status"] == "Ready");
+    let stored = live.map_or(&Json::Null, |build| &build["upload"]["revision"]);
+    it.pair(
+        "source_dir",
+        folder.as_str().map(revision).map(Json::from),
+        stored,
+    );
 }
 
 /// Whoever changes a write-only map must change its version, which is stored nowhere.

@@ -54,6 +54,7 @@ struct Step<'a> {
     write: Expr,
     fields: Vec<(&'a str, Vec<&'a str>)>,
     checks: Vec<Expr>,
+    confirm: Option<Box<Step<'a>>>,
     follow: Option<Job<'a>>,
     replicas: Option<Replicas<'a>>,
 }
@@ -223,6 +224,8 @@ fn step<'a>(scope: &Scope<'a>, model: &'a model::Step, is_create: bool) -> Step<
         write: writes::step(scope, model, is_create),
         fields: model.body.iter().map(made_from).collect(),
         checks: checks(scope, &model.checks),
+        confirm: (model.confirm.as_ref())
+            .map(|confirm| Box::new(step(scope, &confirm.step, false))),
         replicas: model.replicas.as_ref().map(|model| Replicas {
             model,
             read: reads::replicas(scope, model),

@@ -133,6 +133,10 @@ pub fn jobs(scope: &Scope, job: &Job) -> Expr {
                     field(status_field(scope, &job.read, &job.done), "text_of"),
                 ),
                 ("reason", reason),
+                (
+                    "archive",
+                    job.archive.as_ref().and_then(|name| field(name, "text_of")),
+                ),
             ],
         )
     };

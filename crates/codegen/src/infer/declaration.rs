@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Project, is_identifier};
+use super::{Project, archive, is_identifier};
 use crate::OVERRIDES;
 use crate::model::{Resource, Role};
 use crate::overrides::{Loaded, Override, Step, Steps};
@@ -241,6 +241,12 @@ impl<'a> Declaration<'a> {
         steps
             .flat_map(|(step, _)| step.keep.into_keys())
             .chain(jobs)
+            .chain(
+                self.keys
+                    .archive
+                    .iter()
+                    .flat_map(|_| archive::KEPT.map(str::to_owned)),
+            )
             .collect()
     }
 }

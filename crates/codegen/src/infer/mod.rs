@@ -4,6 +4,7 @@
 //! written and goes on, so that one build shows them all.
 
 mod answers;
+mod archive;
 mod attributes;
 mod bodies;
 mod calls;

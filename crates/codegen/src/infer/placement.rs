@@ -22,7 +22,7 @@ const FILE: &[(Roles, &[&str])] = &[
     (WRITERS, &["jobs", "replicas", "wait_out", "invalidates"]),
     (RESOURCE, &[
         "id", "known_as", "holds", "prepare", "create", "update", "delete", "adopt", "status", "pause",
-        "timeouts", "kinds", "payload", "mirror", "platform",
+        "timeouts", "kinds", "payload", "archive", "mirror", "platform",
     ]),
 ];
 
@@ -42,6 +42,7 @@ const STEP: &[(&[Phase], &[&str])] = &[
     (&Phase::ALL, &["operation", "when", "send", "checks", "keep", "errors", "follow", "wait_out", "repeat"]),
     (&[Phase::Update, Phase::Delete, Phase::Run], &["restarts", "accept"]),
     (&[Phase::Create, Phase::Update], &["object"]),
+    (&[Phase::Prepare, Phase::Update], &["confirm"]),
     (&[Phase::Update], &["on", "upload", "while_paused"]),
 ];
 

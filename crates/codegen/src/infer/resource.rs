@@ -8,7 +8,7 @@ use super::drafts::Draft;
 use super::inputs::Resolver;
 use super::scope::Scope;
 use super::steps::Writes;
-use super::{references, views};
+use super::{archive, references, views};
 use crate::EXAMPLES;
 use crate::model::{Adopt, Attribute, Parent, Platform, Resource, Role};
 use crate::overrides::{Kind, Payload};
@@ -27,6 +27,7 @@ pub fn assemble(scope: &Scope, attributes: Vec<Attribute>, writes: Writes) -> Re
         name: declaration.name.to_owned(),
         noun: declaration.noun(),
         source: location.path().to_owned(),
+        archive: archive::resolve(scope, &attributes),
         references: references::collect(declaration, &attributes),
         remedies: references::remedies(declaration),
         attributes,

@@ -7,7 +7,7 @@ use super::calls::Site;
 use super::declaration::{Declaration, Phase};
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::{bodies, first_segment, receipts, replicas};
+use super::{archive, bodies, first_segment, receipts, replicas};
 use crate::CONVENTIONS;
 use crate::api::Operation;
 use crate::conventions::check_status;
@@ -103,6 +103,7 @@ fn step(
         keep: keys.keep.clone().into_iter().collect(),
         errors: keys.errors.clone(),
         upload: keys.upload.clone(),
+        confirm: archive::confirmation(scope, keys, phase, location),
         follow: keys
             .follow
             .as_ref()
@@ -165,7 +166,7 @@ fn partial_fields(body: &[BodyField], operation: &Operation, keeps_all: bool) ->
     fields.map(path).collect()
 }
 
-/// The step that runs a failed job or rollout again.
+/// A step that another names, as one that runs a failed job or rollout again.
 pub fn retry(scope: &Scope, operation: &str, location: &Location) -> Option<Box<Step>> {
     step(scope, &plain(operation), Phase::Run, &[], location).map(Box::new)
 }
@@ -222,7 +223,7 @@ fn check_step(
             .at("restarts")
             .mistake("a step that restarts needs a `status` to wait for");
     }
-    if keys.upload.is_some() && declaration.keys.payload.is_none() {
+    if keys.upload.is_some() && keys.confirm.is_none() && declaration.keys.payload.is_none() {
         location
             .at("upload")
             .mistake("a step that uploads needs a `payload`");
@@ -327,6 +328,7 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
         done: job.done.clone(),
         failed: job.failed.clone(),
         reason: job.reason.clone(),
+        archive: archive::field_of_job(scope, shape),
         log: job
             .log
             .as_ref()
@@ -406,7 +408,7 @@ fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: b
         Phase::Create if adopts => Resend::Adopt,
         Phase::Create | Phase::Run => Resend::Never,
         // Such a step only asks where to put the bytes.
-        Phase::Update if keys.upload.is_some() => Resend::Freely,
+        Phase::Update if keys.upload.is_some() && keys.confirm.is_none() => Resend::Freely,
         // A second POST would start a second job.
         Phase::Update if keys.follow.is_some() && operation.method == "POST" => Resend::Never,
         Phase::Update | Phase::Delete => Resend::UnlessLanded,

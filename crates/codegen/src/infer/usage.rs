@@ -163,6 +163,7 @@ impl<'a> Called<'a> {
             self.fields
                 .extend(step.body.iter().map(|field| &*field.name));
             self.calls(&step.checks);
+            self.steps(step.confirm.as_ref().map(|confirm| &*confirm.step));
             if let Some(replicas) = &step.replicas {
                 self.endpoints([&replicas.read]);
                 self.steps(replicas.retry.as_deref());

@@ -4,7 +4,9 @@
 use heck::ToSnakeCase;
 use serde_json::Value as Json;
 
-use super::{Attributes, Joins, Loaded, OneOrMany, Override, Payload, Replicas, Short};
+use super::{
+    Attributes, Joins, Loaded, OneOrMany, Override, Payload, Replicas, Short, Step, Steps,
+};
 use crate::api::{Api, Operation};
 use crate::conventions::Conventions;
 use crate::shape::{Form, Shape};
@@ -35,6 +37,9 @@ pub fn fill(files: &mut [Loaded], api: &Api, conventions: &Conventions) {
             keys.read.folders = keys.read.folders.take().or_else(|| folders(list, objects));
             kind_field(keys, objects.element());
             upload(keys, api, objects.element(), location);
+        }
+        for (key, steps) in [("prepare", &mut keys.prepare), ("update", &mut keys.update)] {
+            archive_links(steps, api, &location.at(key));
         }
         let reason = |read: &str| {
             let field = conventions.reason.as_ref()?;
@@ -108,12 +113,8 @@ fn upload(keys: &mut Override, api: &Api, object: &Shape, location: &Location) {
     let Some(payload) = &mut keys.payload else {
         return;
     };
-    let steps = match &mut keys.update {
-        OneOrMany::One(step) => std::slice::from_mut(step),
-        OneOrMany::Many(steps) => steps,
-    };
     let location = location.at("payload");
-    let step = steps.iter_mut().find_map(|step| match step {
+    let step = each_mut(&mut keys.update).find_map(|step| match step {
         Short::Full(step) if step.upload.is_some() || step.on.contains(&payload.digest) => {
             Some(step)
         }
@@ -129,6 +130,30 @@ fn upload(keys: &mut Override, api: &Api, object: &Shape, location: &Location) {
     let Some(operation) = api.operations.get(&step.operation) else {
         return;
     };
+    link(step, operation, &location);
+    payload_fields(payload, &keys.attributes, operation, object, &location);
+}
+
+fn archive_links(steps: &mut Steps, api: &Api, location: &Location) {
+    for (index, step) in each_mut(steps).enumerate() {
+        if let Short::Full(step) = step
+            && step.confirm.is_some()
+            && let Some(operation) = api.operations.get(&step.operation)
+        {
+            link(step, operation, &location.nth(index));
+        }
+    }
+}
+
+fn each_mut(steps: &mut Steps) -> std::slice::IterMut<'_, Short<Step>> {
+    match steps {
+        OneOrMany::One(step) => std::slice::from_mut(step).iter_mut(),
+        OneOrMany::Many(steps) => steps.iter_mut(),
+    }
+}
+
+/// Finds the field of the answer that says where to upload.
+fn link(step: &mut Step, operation: &Operation, location: &Location) {
     let is_link = |name: &str, _: &Shape| name.to_lowercase().ends_with("url");
     step.upload = step
         .upload
@@ -140,7 +165,6 @@ fn upload(keys: &mut Override, api: &Api, object: &Shape, location: &Location) {
             "`{id}`'s answer needs one field whose name ends in `url`"
         ));
     }
-    payload_fields(payload, &keys.attributes, operation, object, &location);
 }
 
 fn payload_fields(

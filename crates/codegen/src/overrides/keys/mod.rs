@@ -3,9 +3,11 @@
 //! Each example is part of an override, of today or of a release, which a test builds. A key
 //! that is marked `deprecated` or `skip` is inferred, in `implied.rs`, and is not on the page.
 
+mod archive;
 mod attribute;
 mod step;
 
+pub use archive::*;
 pub use attribute::*;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -87,6 +89,9 @@ pub struct Override {
     /// The attributes that describe the bytes which a step uploads.
     /// Example: `payload: { text: content, file: source, digest: sha256, trigger: source_hash }`
     pub payload: Option<Payload>,
+    /// A local folder that steps upload as a zip.
+    /// Example: `archive: { folder: source_dir, digest: source_sha256, trigger: source_hash, max_files: 2000, max_mib: 500, max_zip_mib: 100 }`
+    pub archive: Option<Archive>,
     /// The resource keeps a local folder's files in its parent, over S3, in place of any request to the API. Adds `source_dir`, `access_key`, `secret_key`, `prefix` and the other attributes for that.
     /// Example: `mirror: { bucket: name, region: region, endpoint: endpoint }`
     pub mirror: Option<Mirror>,

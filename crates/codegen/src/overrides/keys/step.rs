@@ -37,6 +37,9 @@ pub struct Step {
     pub errors: Vec<String>,
     #[schemars(extend("deprecated" = true))]
     pub upload: Option<String>,
+    /// The step uploads the `archive` to the field of its answer that ends in `url`, and then sends this operation, which must be harmless to repeat. If that takes `archive_uploaded`, an update also sends it to end an upload that has failed.
+    /// Example: `confirm: confirmBuildUpload`
+    pub confirm: Option<String>,
     /// The job to follow to its end. After a failure, the next plan offers the change again.
     /// Example: `follow: build`
     pub follow: Option<String>,
