@@ -32,6 +32,11 @@ pub mod resources {
         use super::*;
         include!("resources/app.rs");
     }
+    pub use cloider_app_deploy_hook::RESOURCE as APP_DEPLOY_HOOK;
+    pub(super) mod cloider_app_deploy_hook {
+        use super::*;
+        include!("resources/app_deploy_hook.rs");
+    }
     pub use cloider_bucket::RESOURCE as BUCKET;
     pub(super) mod cloider_bucket {
         use super::*;
@@ -102,6 +107,11 @@ pub mod resources {
         use super::*;
         include!("resources/domain_verification.rs");
     }
+    pub use cloider_exec::RESOURCE as EXEC;
+    pub(super) mod cloider_exec {
+        use super::*;
+        include!("resources/exec.rs");
+    }
     pub use cloider_git_connections::RESOURCE as GIT_CONNECTIONS;
     pub(super) mod cloider_git_connections {
         use super::*;
@@ -142,6 +152,16 @@ pub mod resources {
         use super::*;
         include!("resources/restart_app.rs");
     }
+    pub use cloider_rotate_app_deploy_hook::RESOURCE as ROTATE_APP_DEPLOY_HOOK;
+    pub(super) mod cloider_rotate_app_deploy_hook {
+        use super::*;
+        include!("resources/rotate_app_deploy_hook.rs");
+    }
+    pub use cloider_run_job::RESOURCE as RUN_JOB;
+    pub(super) mod cloider_run_job {
+        use super::*;
+        include!("resources/run_job.rs");
+    }
     pub use cloider_run_retention::RESOURCE as RUN_RETENTION;
     pub(super) mod cloider_run_retention {
         use super::*;
@@ -157,6 +177,7 @@ pub mod resources {
 static VIEWS: &[&[crate::spec::View]] = &[
     resources::cloider_account::VIEWS,
     resources::cloider_app::VIEWS,
+    resources::cloider_app_deploy_hook::VIEWS,
     resources::cloider_bucket::VIEWS,
     resources::cloider_bucket_key::VIEWS,
     resources::cloider_bucket_lifecycle::VIEWS,
@@ -171,6 +192,7 @@ static VIEWS: &[&[crate::spec::View]] = &[
     resources::cloider_dns_record::VIEWS,
     resources::cloider_domain::VIEWS,
     resources::cloider_domain_verification::VIEWS,
+    resources::cloider_exec::VIEWS,
     resources::cloider_git_connections::VIEWS,
     resources::cloider_options::VIEWS,
     resources::cloider_registry::VIEWS,
@@ -179,6 +201,8 @@ static VIEWS: &[&[crate::spec::View]] = &[
     resources::cloider_registry_retention::VIEWS,
     resources::cloider_registry_token::VIEWS,
     resources::cloider_restart_app::VIEWS,
+    resources::cloider_rotate_app_deploy_hook::VIEWS,
+    resources::cloider_run_job::VIEWS,
     resources::cloider_run_retention::VIEWS,
     resources::cloider_target::VIEWS,
 ];

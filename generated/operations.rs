@@ -136,6 +136,20 @@ pub static RESUME_CLUSTER: Operation<(), Option<Vec<types::Cluster>>> = Operatio
     }),
 };
 
+pub static EXEC_IN_CLUSTER: Operation<
+    types::ClusterExecRequest,
+    crate::api::events::Events,
+> = Operation {
+    id: "execInCluster",
+    path: "/clusters/{cluster_id}/exec",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.exec_in_cluster(parameters.segment("cluster_id")?, body);
+        crate::api::events::open(answer).await
+    }),
+};
+
 pub static LIST_DATABASES: Operation<(), Option<Vec<types::Database>>> = Operation {
     id: "listDatabases",
     path: "/databases",
@@ -279,6 +293,20 @@ pub static RESUME_DATABASE: Operation<(), Option<Vec<types::Database>>> = Operat
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.resume_database(parameters.segment("database_id")?).await;
         decode::json(answer, &[]).await
+    }),
+};
+
+pub static EXEC_IN_DATABASE: Operation<
+    types::DatabaseExecRequest,
+    crate::api::events::Events,
+> = Operation {
+    id: "execInDatabase",
+    path: "/databases/{database_id}/exec",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.exec_in_database(parameters.segment("database_id")?, body);
+        crate::api::events::open(answer).await
     }),
 };
 
@@ -1441,6 +1469,80 @@ pub static LIST_APP_REPLICAS: Operation<(), Option<Vec<types::Replica>>> = Opera
     call: |client, parameters, body| Box::pin(async move {
         let answer = client.list_app_replicas(parameters.segment("app_id")?).await;
         decode::json(answer, &["restarts", "version"]).await
+    }),
+};
+
+pub static EXEC_IN_APP: Operation<types::AppExecRequest, crate::api::events::Events> = Operation {
+    id: "execInApp",
+    path: "/apps/{app_id}/exec",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.exec_in_app(parameters.segment("app_id")?, body);
+        crate::api::events::open(answer).await
+    }),
+};
+
+pub static LIST_APP_RUNS: Operation<(), Option<Vec<types::AppRun>>> = Operation {
+    id: "listAppRuns",
+    path: "/apps/{app_id}/runs",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.list_app_runs(parameters.segment("app_id")?).await;
+        decode::json(answer, &["created_at", "finished_at", "manual", "started_at"])
+            .await
+    }),
+};
+
+pub static START_APP_RUN: Operation<(), types::StartedAppRun> = Operation {
+    id: "startAppRun",
+    path: "/apps/{app_id}/runs",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.start_app_run(parameters.segment("app_id")?).await;
+        decode::json(answer, &[]).await
+    }),
+};
+
+pub static STREAM_APP_LOG: Operation<(), crate::api::events::Events> = Operation {
+    id: "streamAppLog",
+    path: "/apps/{app_id}/logs/stream",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client
+            .stream_app_log(
+                parameters.segment("app_id")?,
+                parameters.optional_text("follow")?,
+                parameters.optional_integer("lines")?,
+                parameters.optional_text("replica")?,
+                parameters.optional_text("run")?,
+            );
+        crate::api::events::open(answer).await
+    }),
+};
+
+pub static OPEN_APP_DEPLOY_HOOK: Operation<(), types::DeployHook> = Operation {
+    id: "openAppDeployHook",
+    path: "/apps/{app_id}/deploy-hook",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.open_app_deploy_hook(parameters.segment("app_id")?).await;
+        decode::json(answer, &[]).await
+    }),
+};
+
+pub static ROTATE_APP_DEPLOY_HOOK: Operation<(), types::DeployHook> = Operation {
+    id: "rotateAppDeployHook",
+    path: "/apps/{app_id}/deploy-hook/rotate",
+    lists: &[],
+    paging: None,
+    call: |client, parameters, body| Box::pin(async move {
+        let answer = client.rotate_app_deploy_hook(parameters.segment("app_id")?).await;
+        decode::json(answer, &[]).await
     }),
 };
 

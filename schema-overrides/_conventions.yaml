@@ -9,6 +9,8 @@ status:
   pausing: Pausing
   paused: Paused
 reason: message
+exit_code: exit_code
+events: { output: [stdout, stderr], exit: exit, timeout: timeout, error: error }
 # The API has no error codes, so only its words tell one refusal from another.
 refusals:
   passing: [try again in a moment, not ready yet, still being created]

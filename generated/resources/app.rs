@@ -1078,6 +1078,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Unavailable"],
                 report: None,
                 log: None,
+                stream: None,
                 retry: None,
             }),
             resend: Resend::Freely,
@@ -1111,6 +1112,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Unavailable"],
                 report: None,
                 log: None,
+                stream: None,
                 retry: None,
             }),
             resend: Resend::Freely,
@@ -1138,6 +1140,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Unavailable"],
                 report: None,
                 log: None,
+                stream: None,
                 retry: None,
             }),
             resend: Resend::Freely,
@@ -1173,6 +1176,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Unavailable"],
                 report: None,
                 log: None,
+                stream: None,
                 retry: None,
             }),
             resend: Resend::Freely,
@@ -1248,6 +1252,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1353,6 +1358,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1410,6 +1416,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1482,6 +1489,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1563,6 +1571,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1602,6 +1611,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[
@@ -1657,6 +1667,7 @@ pub static RESOURCE: Resource = Resource {
                 failed: &["Failed", "Canceled"],
                 report: None,
                 log: Some(&GET_BUILD_LOG),
+                stream: None,
                 retry: Some(
                     &Step {
                         wait_out: &[

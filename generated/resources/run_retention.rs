@@ -86,6 +86,7 @@ pub static RESOURCE: Resource = Resource {
                     ),
                 }),
                 log: None,
+                stream: None,
                 retry: None,
             }),
             resend: Resend::Never,

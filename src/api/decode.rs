@@ -103,7 +103,7 @@ fn broke_off(_: reqwest::Error) -> ApiError {
     ApiError::garbled("broke off")
 }
 
-async fn success<T>(answer: Answer<T>) -> Result<ResponseValue<T>, ApiError> {
+pub(super) async fn success<T>(answer: Answer<T>) -> Result<ResponseValue<T>, ApiError> {
     match answer {
         Ok(answer) => Ok(answer),
         Err(error) => Err(failure(error).await),

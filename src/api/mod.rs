@@ -2,6 +2,7 @@
 
 pub mod decode;
 mod error;
+pub mod events;
 mod operation;
 mod paging;
 mod parameters;
@@ -25,6 +26,7 @@ impl ClientHooks<Transport> for Client {
     ) -> reqwest::Result<reqwest::Response> {
         self.inner.note_request(operation.operation_id);
         raw::amend(&mut request);
+        events::amend(&mut request);
         // The client asks for JSON exactly where it will decode JSON, whatever the answer claims to be.
         let accept = request.headers().get(http::header::ACCEPT);
         let expects_json = accept.is_some_and(|media_type| media_type == "application/json");

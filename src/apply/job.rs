@@ -107,7 +107,12 @@ fn sources(change: &Change) -> &'static [&'static str] {
 }
 
 async fn failure(change: &Change<'_>, job: &'static Job, own: JobState) -> Fault {
-    let mut lines = vec![format!("The {} ended as {}.", job.name, own.status)];
+    let code = own
+        .exit_code
+        .as_i64()
+        .map(|code| format!(", with the exit code {code}"));
+    let code = code.unwrap_or_default();
+    let mut lines = vec![format!("The {} ended as {}{code}.", job.name, own.status)];
     lines.extend(Some(own.reason).filter(|reason| !reason.is_empty()));
     let sources = sources(change);
     if !sources.is_empty() {

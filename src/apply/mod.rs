@@ -17,6 +17,7 @@ mod job;
 mod journal;
 mod landing;
 mod left_alone;
+mod logged_job;
 mod membership;
 mod outcome;
 mod partial;
@@ -30,7 +31,7 @@ mod update;
 mod upload;
 mod write;
 
-pub use action::invoke;
+pub use action::{invoke, open};
 use change::Change;
 use journal::Journal;
 use tfplugin::{ApplyRequest, ApplyResponse, Value};

@@ -12,6 +12,7 @@
 
 pub mod arguments;
 pub mod choices;
+pub mod command;
 pub mod rule_lists;
 pub mod schedule;
 pub mod spelling;

@@ -1,4 +1,4 @@
-//! Ephemeral resources: a lookup with its credentials, or an object that lives until close.
+//! Ephemeral resources: a lookup with its credentials, the answer to a write, or an object that lives until close.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -37,7 +37,10 @@ impl Temporaries {
         view: &'static View,
         opened: &OpenEphemeralResponse,
     ) {
-        if view.role == Role::Temporary && !opened.diagnostics.has_error() {
+        if view.role == Role::Temporary
+            && view.resource.run.is_empty()
+            && !opened.diagnostics.has_error()
+        {
             let private = opened.private.clone();
             lock(&self.0).push(Temporary {
                 session,
@@ -78,6 +81,9 @@ pub async fn open(session: &Session, view: &View, config: Value) -> OpenEphemera
         };
     }
     let reader = Reader::new(session, view.resource);
+    if !view.resource.run.is_empty() {
+        return apply::open(reader, &config).await;
+    }
     let request = PlanRequest {
         proposed_new_state: config.clone(),
         config,

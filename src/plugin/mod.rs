@@ -276,6 +276,11 @@ impl Provider for Cloider {
 
     async fn invoke_action(&self, request: ActionRequest, progress: Progress<'_>) -> Diagnostics {
         let (session, view) = or_respond!(self.connect(Kind::Action, &request.type_name));
+        // Only now is every value known.
+        let mistakes = planning::validate::validate(view, &request.config);
+        if mistakes.has_error() {
+            return mistakes;
+        }
         apply::invoke(
             Reader::new(&session, view.resource),
             &request.config,

@@ -45,7 +45,7 @@ impl Policy for WaitOut<'_> {
         }
         let pause = match &step.repeat {
             Some(repeat) if !is_final(error, repeat) => Duration::from_secs(repeat.seconds),
-            _ if is_passing(error, step.wait_out) => {
+            _ if is_passing(error, step) => {
                 mark!("a refusal is waited out");
                 self.backoff.next()
             }
@@ -53,16 +53,19 @@ impl Policy for WaitOut<'_> {
         };
         let operation = step.write.id();
         tracing::info!("waiting to send {operation} again: {error}");
+        if let (None, Some((_, message))) = (waiter.last_error(), error.messages.first()) {
+            waiter.say(&format!("Waiting, since the API says: {message}"));
+        }
         waiter.note_refusal(error.clone());
         Ok(Next::SendAfter(pause))
     }
 }
 
-fn is_passing(error: &ApiError, further: &[&str]) -> bool {
+fn is_passing(error: &ApiError, step: &Step) -> bool {
     error.is_objection()
-        && (error.status == Some(StatusCode::CONFLICT)
+        && (error.status == Some(StatusCode::CONFLICT) && !step.at_rest
             || error.says(PASSING)
-            || error.says(further))
+            || error.says(step.wait_out))
 }
 
 fn is_final(error: &ApiError, repeat: &Repeat) -> bool {

@@ -9,6 +9,7 @@ use tfplugin::Value;
 
 use super::{Context, STATUS};
 use crate::api::ApiError;
+use crate::api::events::Events;
 
 /// A part of a request or an answer, as its JSON reads.
 pub fn to_value<T: Serialize + ?Sized>(part: &T) -> Value {
@@ -169,6 +170,8 @@ pub struct Receipt {
     pub upload_url: String,
     /// The fields that the `unless` of the step's job is about.
     pub job_fields: Value,
+    /// The output of a command, which runs for as long as this is open.
+    pub events: Events,
 }
 
 /// One run of background work.
@@ -178,6 +181,7 @@ pub struct JobState {
     pub id: Value,
     pub status: String,
     pub reason: String,
+    pub exit_code: Value,
     /// The name of the archive that it works on, if any.
     pub archive: String,
 }

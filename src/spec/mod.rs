@@ -11,6 +11,7 @@ mod mirror;
 mod read;
 mod reference;
 mod step;
+mod stream;
 mod write;
 
 use std::time::Duration;
@@ -24,6 +25,7 @@ pub use mirror::*;
 pub use read::*;
 pub use reference::*;
 pub use step::*;
+pub use stream::*;
 use tfplugin::Value;
 pub use write::*;
 
@@ -205,6 +207,9 @@ impl Resource {
         let own = [&["the", self.noun], &words[..]].concat().join(" ");
         let parent = self.parent.as_ref();
         match parent.and_then(|parent| Some((parent.resource, known(parent.attribute)?))) {
+            None if !self.run.is_empty() => (self.references.iter())
+                .find_map(|one| Some(one.resource.mention(&one.resource.stub(known(one.path)?))))
+                .unwrap_or(own),
             None => own,
             Some((parent, id)) if !self.run.is_empty() => {
                 let mut values = values.clone();
@@ -313,7 +318,7 @@ pub enum Role {
     Collection,
     /// An ephemeral resource that reads an existing object.
     Credentials,
-    /// An ephemeral resource that is created at open and deleted at close.
+    /// An ephemeral resource that is created at open and deleted at close, or is the answer to its `run`.
     Temporary,
     Listing,
     Action,

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use tfplugin::Value;
 
-use super::{Check, Condition, Confirmation, Fetcher, JobState, Reads, Writes};
+use super::{Check, Condition, Confirmation, Fetcher, JobState, Reads, Stream, Writes};
 
 pub struct Step {
     pub write: &'static dyn Writes,
@@ -34,6 +34,8 @@ pub struct Step {
     /// The paths of the fields that are sent only when they change.
     pub partial: &'static [&'static str],
     pub while_paused: bool,
+    /// It waits for its object to settle, so that a conflict will not pass by itself.
+    pub at_rest: bool,
     pub wait_out: &'static [&'static str],
     pub accept: &'static [&'static str],
     pub repeat: Option<Repeat>,
@@ -73,6 +75,7 @@ impl Step {
             omissible: &[],
             partial: &[],
             while_paused: false,
+            at_rest: false,
             wait_out: &[],
             accept: &[],
             repeat: None,
@@ -99,6 +102,8 @@ pub struct Job {
     pub done: &'static [&'static str],
     pub failed: &'static [&'static str],
     pub log: Option<Reads<Value>>,
+    /// A log that an action shows while the job runs.
+    pub stream: Option<Stream>,
     pub retry: Option<&'static Step>,
     pub report: Option<JobReport>,
 }

@@ -10,6 +10,8 @@ use url::Url;
 
 use super::{Failure, FailureKind, Wire, WireError};
 
+pub const EVENT_STREAM: &str = "text/event-stream";
+
 const LARGEST_ANSWER: usize = 64 << 20;
 /// Twice the time after which the gateway answers for a silent API.
 const SILENCE_LIMIT: Duration = Duration::from_secs(20);
@@ -21,6 +23,8 @@ pub(super) struct Answer {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
+    /// In place of the body, a stream for the caller to read.
+    stream: Option<Box<Response>>,
 }
 
 impl Answer {
@@ -31,8 +35,19 @@ impl Answer {
         } else {
             WRITE_SILENCE_LIMIT
         };
+        let accept = request.headers().get(header::ACCEPT);
+        let wants_stream = accept.is_some_and(|media_type| media_type == EVENT_STREAM);
         let sent = unless_silent(limit, wire.send(request)).await;
-        Self::receive(sent.map_err(|error| error.into_failure(&url))?, &url).await
+        let response = sent.map_err(|error| error.into_failure(&url))?;
+        if wants_stream && response.status().is_success() {
+            return Ok(Self {
+                status: response.status(),
+                headers: response.headers().clone(),
+                body: Vec::new(),
+                stream: Some(Box::new(response)),
+            });
+        }
+        Self::receive(response, &url).await
     }
 
     pub async fn receive(mut response: Response, url: &Url) -> Result<Self, Failure> {
@@ -48,6 +63,7 @@ impl Answer {
             status,
             headers: std::mem::take(response.headers_mut()),
             body,
+            stream: None,
         })
     }
 
@@ -92,6 +108,9 @@ impl Answer {
     }
 
     pub fn into_response(self) -> Response {
+        if let Some(stream) = self.stream {
+            return *stream;
+        }
         let mut response = http::Response::new(self.body);
         *response.status_mut() = self.status;
         *response.headers_mut() = self.headers;

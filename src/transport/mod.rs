@@ -22,6 +22,7 @@ use jiff::Timestamp;
 use reqwest::{Request, Response};
 use tokio::time::Instant;
 
+pub use answer::EVENT_STREAM;
 pub use budget::Budget;
 use exchange::Exchange;
 pub use failure::{Failure, FailureKind};
@@ -73,6 +74,7 @@ impl Transport {
     }
 
     /// Returns the whole answer, or a made-up 502 that carries a [`Failure`]. Safe to cancel.
+    /// The success of a request that accepts [`EVENT_STREAM`] comes with its body unread.
     pub async fn exec(&self, mut request: Request) -> Response {
         let headers = request.headers_mut();
         headers.remove("api-version");

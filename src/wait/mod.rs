@@ -1,25 +1,30 @@
-//! The one poller: it waits for a status, a restart, a deletion, a job or a written value.
+//! The one poller: it waits for a status, a restart, a deletion, a job, a command or a written value.
 //!
 //! All who wait on a collection share its polls, take only a list requested after their own
 //! write, and outlast any outage. Only a run of failures that time does not mend ends a wait early.
 
+mod command;
 mod company;
 #[cfg(test)]
 pub mod fakes;
 mod job;
+mod log;
 mod object;
 mod rollout;
 mod schedule;
 mod status;
 #[cfg(test)]
 mod tests;
+mod transcript;
 mod written;
 
 use std::time::Duration;
 
+pub use command::until_exit;
 pub use company::until_others_have_written;
 use jiff::Timestamp;
 pub use job::{JobEnd, JobProbe, newest_job, until_job_ends, until_job_is_listed};
+pub use log::{Log, LogProbe};
 pub use object::{Probe, Subject, is_gone_or_going, until_gone, until_present};
 pub use rollout::{ReplicaProbe, RolloutEnd, until_rolled_out};
 pub use schedule::{Backoff, Schedule, Seen};

@@ -175,7 +175,7 @@ fn state(id: &str, status: &str) -> JobState {
         archive: String::new(),
         id: id.into(),
         status: status.to_owned(),
-        reason: String::new(),
+        ..JobState::default()
     }
 }
 

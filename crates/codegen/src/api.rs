@@ -63,6 +63,8 @@ pub struct ApiParameter {
 pub enum Media {
     Json,
     Text,
+    /// Server-sent events.
+    Events,
     Nothing,
 }
 
@@ -106,6 +108,11 @@ impl Api {
         Some(found)
     }
 
+    /// Whether the operation with this id answers with a stream.
+    pub fn streams(&self, id: &str) -> bool {
+        (self.operations.get(id)).is_some_and(|found| found.media == Media::Events)
+    }
+
     /// Resolves `operation` or `operation.field.field` to a GET, the path and the shape there.
     pub fn reading<'r>(
         &self,
@@ -118,6 +125,12 @@ impl Api {
             location.mistake(format!(
                 "`{id}` is a {}, and only a GET can be read",
                 operation.method
+            ));
+            return None;
+        }
+        if operation.media == Media::Events {
+            location.mistake(format!(
+                "`{id}` answers with a stream, which only the `log` of an action's job can take"
             ));
             return None;
         }

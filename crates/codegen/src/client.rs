@@ -125,7 +125,9 @@ impl Schemas {
             Media::Json => {
                 json!({ JSON: { "schema": self.schema(&operation.answer, Side::Response) } })
             }
-            Media::Text => json!({ "text/plain": { "schema": { "type": "string" } } }),
+            Media::Text | Media::Events => {
+                json!({ "text/plain": { "schema": { "type": "string" } } })
+            }
             Media::Nothing => json!({}),
         };
         json!({ "description": "", "content": content })

@@ -31,6 +31,13 @@ pub struct Conventions {
     /// The field that explains the failure of a job or a replica, where it has one.
     /// Example: `reason: message`
     pub reason: Option<String>,
+    /// The field with the exit code of a job, where it has one. A failure names the code.
+    /// Example: `exit_code: exit_code`
+    pub exit_code: Option<String>,
+    /// The names of the events in the stream with which a command answers.
+    /// Example: `events: { output: [stdout, stderr], exit: exit, timeout: timeout, error: error }`
+    #[serde(default)]
+    pub events: Events,
     /// How the API words its refusals.
     /// Example: `refusals: { passing: [not ready yet] }`
     #[serde(default)]
@@ -91,6 +98,24 @@ pub struct Refusals {
     /// The token may not write.
     /// Example: `read_only: [read only]`
     pub read_only: Vec<String>,
+}
+
+/// The value of `events`. An action whose step answers with `text/event-stream` reads it by these names.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Events {
+    /// Each has a piece of one output, in base64. The action shows its lines.
+    /// Example: `output: [stdout, stderr]`
+    pub output: Vec<String>,
+    /// Has the exit code. Any but 0 fails the action.
+    /// Example: `exit: exit`
+    pub exit: String,
+    /// Has the seconds after which the API stopped the command.
+    /// Example: `timeout: timeout`
+    pub timeout: String,
+    /// Has the message of any other failure.
+    /// Example: `error: error`
+    pub error: String,
 }
 
 #[derive(PartialEq, Deserialize, JsonSchema)]
@@ -190,7 +215,11 @@ fn check_names(conventions: &Conventions, api: &Api, root: &Location) {
     let fields: Vec<_> = answers.flat_map(fields_within).collect();
     let names = || fields.iter().map(|(name, _)| *name);
     let reason = conventions.reason.iter().map(|field| ("reason", field));
-    for (key, field) in reason.chain([("id", &conventions.id)]) {
+    let exit_code = conventions
+        .exit_code
+        .iter()
+        .map(|field| ("exit_code", field));
+    for (key, field) in reason.chain(exit_code).chain([("id", &conventions.id)]) {
         if !names().any(|name| name == field) {
             root.at(key)
                 .unknown::<(), _>("response field", field, names());

@@ -297,6 +297,7 @@ pub struct Step {
     /// The paths of the fields that are sent only when they change.
     pub partial: Vec<String>,
     pub while_paused: bool,
+    pub at_rest: bool,
     pub wait_out: Vec<String>,
     pub accept: Vec<String>,
     pub repeat: Option<Repeat>,
@@ -350,7 +351,10 @@ pub struct Job {
     pub reason: Option<String>,
     /// The field with the name of the archive that it works on.
     pub archive: Option<String>,
+    pub exit_code: Option<String>,
     pub log: Option<Endpoint>,
+    /// A log that is read while the job runs.
+    pub stream: Option<Endpoint>,
     pub retry: Option<Box<Step>>,
     pub report: Option<JobReport>,
 }

@@ -3,6 +3,7 @@
 mod databases;
 mod failures;
 mod folders;
+mod jobs;
 mod sources;
 mod variables;
 

@@ -4,6 +4,7 @@ mod adoption;
 mod deploys;
 mod folders;
 mod interrupts;
+mod jobs;
 mod odd_answers;
 mod others;
 mod pacing;

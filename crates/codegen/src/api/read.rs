@@ -285,7 +285,8 @@ fn response(node: &Node, operation: &mut Keys) -> (Media, Shape) {
     let json = find(|ty| ty == JSON || ty.ends_with("+json")).map(|found| (Media::Json, found));
     let text = find(|ty| ty.starts_with("text/") || ty.ends_with("yaml"))
         .map(|found| (Media::Text, found));
-    let read = json.or(text).map(|(media, (_, node))| {
+    let events = find(|ty| ty == "text/event-stream").map(|found| (Media::Events, found));
+    let read = json.or(events).or(text).map(|(media, (_, node))| {
         (
             media,
             schema(node, Side::Response, &mut keys).unwrap_or_default(),

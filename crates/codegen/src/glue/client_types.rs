@@ -78,8 +78,10 @@ impl ClientTypes {
     /// With the type that the answer has once it is decoded.
     pub fn method(&self, operation: &Operation) -> Option<Method> {
         let mut method = self.methods.get(&letters(&method_id(operation)))?.clone();
-        if operation.media == Media::Text {
-            method.answer = RustType::plain("String");
+        match operation.media {
+            Media::Text => method.answer = RustType::plain("String"),
+            Media::Events => method.answer = RustType::plain("crate::api::events::Events"),
+            Media::Json | Media::Nothing => {}
         }
         Some(method)
     }

@@ -74,6 +74,7 @@ struct Job<'a> {
     read: Expr,
     id: Option<&'a String>,
     log: Option<Expr>,
+    stream: Option<Expr>,
     retry: Option<Box<Step<'a>>>,
     report: Option<Expr>,
 }
@@ -236,6 +237,7 @@ fn step<'a>(scope: &Scope<'a>, model: &'a model::Step, is_create: bool) -> Step<
             read: reads::jobs(scope, model),
             id: model.id.as_ref().map(|(name, _)| name),
             log: model.log.as_ref().map(|log| reads::plain_value(scope, log)),
+            stream: model.stream.as_ref().map(|log| reads::stream(scope, log)),
             report: model.report.as_ref().map(|one| report(scope, one)),
             retry: (model.retry.as_ref()).map(|retry| Box::new(step(scope, retry, false))),
         }),

@@ -134,6 +134,12 @@ pub fn jobs(scope: &Scope, job: &Job) -> Expr {
                 ),
                 ("reason", reason),
                 (
+                    "exit_code",
+                    job.exit_code
+                        .as_ref()
+                        .and_then(|name| field(name, "to_value")),
+                ),
+                (
                     "archive",
                     job.archive.as_ref().and_then(|name| field(name, "text_of")),
                 ),
@@ -144,6 +150,17 @@ pub fn jobs(scope: &Scope, job: &Job) -> Expr {
     let states = (shown.clone().each("collect", |one| Some(state(one))))
         .unwrap_or_else(|| call("Vec::from", [Expr::Array(vec![state(shown)])]));
     define(scope, &job.read, "jobs", "Vec<JobState>", states)
+}
+
+pub fn stream(scope: &Scope, endpoint: &Endpoint) -> Expr {
+    let fields = [
+        (
+            "operation",
+            atom(format!("&operations::{}", endpoint.operation)),
+        ),
+        ("parameters", requests::parameters(scope, endpoint)),
+    ];
+    structure("Stream", fields)
 }
 
 pub fn replicas(scope: &Scope, replicas: &Replicas) -> Expr {

@@ -7,6 +7,7 @@ use super::objects::{self, Need};
 use super::paths::Typed;
 use super::requests;
 use super::scope::Scope;
+use crate::api::Media;
 use crate::model::{BodyField, Endpoint, Input, Joins, NewId, Origin, Step};
 
 pub fn step(scope: &Scope, step: &Step, is_create: bool) -> Expr {
@@ -69,9 +70,15 @@ fn receipt(scope: &Scope, step: &Step, is_create: bool) -> Expr {
         .upload
         .as_ref()
         .and_then(|path| answer.clone().at(path, scope.types));
+    let streams = scope.operation(&step.endpoint).operation.media == Media::Events;
+    let is_first_write = is_create || !scope.resource.run.is_empty();
     with_defaults(
         "Receipt",
         [
+            (
+                "events",
+                streams.then(|| atom("answer").method("clone", [])),
+            ),
             ("object", object(scope, step, &answer, is_create)),
             (
                 "collection",
@@ -81,7 +88,7 @@ fn receipt(scope: &Scope, step: &Step, is_create: bool) -> Expr {
             ),
             (
                 "once",
-                is_create.then(|| once(scope, step, &answer)).flatten(),
+                is_first_write.then(|| once(scope, step, &answer)).flatten(),
             ),
             ("kept", kept.map(|kept| call("object_of", [kept]))),
             (

@@ -2,7 +2,7 @@
 
 use heck::ToTitleCase;
 
-use super::declaration::Declaration;
+use super::declaration::{Declaration, Phase};
 use super::drafts::{Draft, Drafts, local};
 use super::{attribute_name, status};
 use crate::api::Api;
@@ -15,7 +15,7 @@ use crate::shape::{Form, Shape};
 /// An answer whose fields become attributes.
 struct Answer<'a> {
     shape: Shape,
-    /// The operation, if it is that of `read.once`.
+    /// The operation, if it is that of `read.once` or of an ephemeral resource.
     once: Option<&'a String>,
 }
 
@@ -42,6 +42,16 @@ pub fn draft_attributes<'a>(declaration: &Declaration<'a>) -> Option<Drafts<'a>>
             once: Some(once),
         });
     }
+    let steps = declaration.steps(Phase::Run);
+    if let (Role::Temporary, Some((step, _))) = (declaration.role, steps.first())
+        && let Some((id, operation)) = project.api.operations.get_key_value(&step.operation)
+    {
+        read_once(&mut drafts, id, &operation.answer);
+        answers.push(Answer {
+            shape: operation.answer.clone(),
+            once: Some(id),
+        });
+    }
     check_ignored(declaration, &answers);
     // A setting that is read from its parent's object has no claim to the other fields.
     let parents_list = declaration
@@ -65,7 +75,10 @@ fn main_object(declaration: &Declaration) -> Option<Shape> {
     let Some((reference, location)) = declaration.main_read() else {
         let mut attributes = keys.attributes.values();
         let has_own_reads = attributes.any(|one| one.expanded().from.is_some());
-        if *role == Role::Action || *role == Role::Query && has_own_reads || keys.mirror.is_some() {
+        if matches!(role, Role::Action | Role::Temporary)
+            || *role == Role::Query && has_own_reads
+            || keys.mirror.is_some()
+        {
             return Some(Shape::default());
         }
         let key = if *role == Role::Query {

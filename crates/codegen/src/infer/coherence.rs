@@ -37,9 +37,9 @@ fn check_role(scope: &Scope) {
         "write a `description`: it opens the reference page",
     );
     require(
-        has(Phase::Run) == (*role == Role::Action),
+        has(Phase::Run) == matches!(role, Role::Action | Role::Temporary),
         "run",
-        "an action needs `run`, and nothing else has it",
+        "an action needs `run`, as does an ephemeral resource, and nothing else has it",
     );
     if *role != Role::Resource || keys.mirror.is_some() {
         return;

@@ -78,12 +78,19 @@ pub fn read<'a>(
     location: &'a Location<'a>,
     earlier: &'a [Resource],
 ) -> Option<Declaration<'a>> {
-    let (name, role) = match (&keys.resource, &keys.data_source, &keys.action) {
-        (Some(name), None, None) => (name, Role::Resource),
-        (None, Some(name), None) => (name, Role::Query),
-        (None, None, Some(name)) => (name, Role::Action),
+    let (name, role) = match (
+        &keys.resource,
+        &keys.data_source,
+        &keys.action,
+        &keys.ephemeral,
+    ) {
+        (Some(name), None, None, None) => (name, Role::Resource),
+        (None, Some(name), None, None) => (name, Role::Query),
+        (None, None, Some(name), None) => (name, Role::Action),
+        (None, None, None, Some(name)) => (name, Role::Temporary),
         _ => {
-            location.mistake("give exactly one of `resource`, `data_source` and `action`");
+            location
+                .mistake("give exactly one of `resource`, `data_source`, `action` and `ephemeral`");
             return None;
         }
     };
@@ -191,10 +198,10 @@ impl<'a> Declaration<'a> {
         steps.filter(|step| step.restarts).collect()
     }
 
-    /// The keys of `timeouts`, with their default minutes. An action has as long as an update of
-    /// its parent.
+    /// The keys of `timeouts`, with their default minutes. An action without its own has as long as
+    /// an update of its parent.
     pub fn time_limits(&self) -> Vec<(String, u64)> {
-        if self.role != Role::Action {
+        if self.role != Role::Action || !self.keys.timeouts.is_empty() {
             return self.keys.timeouts.clone().into_iter().collect();
         }
         let update = self.parent.and_then(|one| one.keys.timeouts.get("update"));

@@ -29,6 +29,7 @@ mod resource;
 mod scope;
 mod status;
 mod steps;
+mod streams;
 mod types;
 mod usage;
 mod views;
@@ -127,7 +128,7 @@ fn check_unique(resource: &Resource, earlier: &[Resource], location: &Location) 
                 .any(|one| one.type_name == view.type_name)
         });
         if let Some(view) = shared.next() {
-            let key = ["resource", "data_source", "action"]
+            let key = ["resource", "data_source", "action", "ephemeral"]
                 .into_iter()
                 .find(|key| location.json().get(key).is_some());
             location

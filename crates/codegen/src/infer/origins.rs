@@ -9,7 +9,7 @@ use super::inputs::Resolver;
 use super::parameters;
 use super::scope::Scope;
 use crate::api::ApiParameter;
-use crate::model::{Endpoint, Input, Joins, Origin};
+use crate::model::{Endpoint, Input, Joins, Origin, Role};
 use crate::overrides;
 
 pub fn origin(scope: &Scope, draft: &Draft) -> Origin {
@@ -23,9 +23,13 @@ pub fn origin(scope: &Scope, draft: &Draft) -> Origin {
             Origin::Local
         };
     };
+    let first_write = match scope.declaration.role {
+        Role::Temporary => Phase::Run,
+        _ => Phase::Create,
+    };
     if scope
         .declaration
-        .steps(Phase::Create)
+        .steps(first_write)
         .iter()
         .any(|(step, _)| step.operation == id)
     {

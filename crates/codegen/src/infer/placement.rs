@@ -5,24 +5,25 @@ use super::declaration::{Declaration, Phase};
 use super::describe::listed;
 use super::drafts::Draft;
 use crate::model::{Attribute, Collection, Origin, Role, Type};
-use crate::overrides::{self, Mode, Step};
+use crate::overrides::{self, Mode, Short, Step};
 use crate::yaml::Location;
 
 type Roles = &'static [Role];
 
-const ALL: Roles = &[Role::Resource, Role::Query, Role::Action];
+const ALL: Roles = &[Role::Resource, Role::Query, Role::Action, Role::Temporary];
 const RESOURCE: Roles = &[Role::Resource];
 const READERS: Roles = &[Role::Resource, Role::Query];
 const WRITERS: Roles = &[Role::Resource, Role::Action];
 
 #[rustfmt::skip]
 const FILE: &[(Roles, &[&str])] = &[
-    (ALL, &["resource", "data_source", "action", "description", "parent", "send", "checks", "attributes", "run"]),
-    (READERS, &["read", "ignore"]),
-    (WRITERS, &["jobs", "replicas", "wait_out", "invalidates"]),
+    (ALL, &["resource", "data_source", "action", "ephemeral", "description", "parent", "send", "checks", "attributes", "run"]),
+    (READERS, &["read"]),
+    (&[Role::Resource, Role::Query, Role::Temporary], &["ignore"]),
+    (WRITERS, &["jobs", "replicas", "wait_out", "invalidates", "timeouts", "kinds"]),
     (RESOURCE, &[
         "id", "known_as", "holds", "prepare", "create", "update", "delete", "adopt", "status", "pause",
-        "timeouts", "kinds", "payload", "archive", "mirror", "platform",
+        "payload", "archive", "mirror", "platform",
     ]),
 ];
 
@@ -42,6 +43,7 @@ const STEP: &[(&[Phase], &[&str])] = &[
     (&Phase::ALL, &["operation", "when", "send", "checks", "keep", "errors", "follow", "wait_out", "repeat"]),
     (&[Phase::Update, Phase::Delete, Phase::Run], &["restarts", "accept"]),
     (&[Phase::Create, Phase::Update], &["object"]),
+    (&[Phase::Run], &["at_rest"]),
     (&[Phase::Prepare, Phase::Update], &["confirm"]),
     (&[Phase::Update], &["on", "upload", "while_paused"]),
 ];
@@ -104,6 +106,7 @@ pub fn check_file(declaration: &Declaration) {
     match role {
         Role::Resource => check_companions(declaration),
         Role::Query => check_query(declaration),
+        Role::Temporary => check_ephemeral(declaration),
         _ => {}
     }
 }
@@ -130,6 +133,15 @@ fn check_step(declaration: &Declaration, step: &Step, phase: Phase, location: &L
     require(location, "upload", is_plain, no_job);
     require(location, "object", is_plain, no_job);
     require(location, "while_paused", keys.pause.is_some(), "`pause`");
+    let refers =
+        |one: &Short<overrides::Attribute>| !one.expanded().refers_to.as_slice().is_empty();
+    let has_subject = keys.parent.is_some() || keys.attributes.values().any(refers);
+    require(
+        location,
+        "at_rest",
+        has_subject,
+        "a `parent`, or an argument with `refers_to`",
+    );
     let follows_none = step.follow.is_none();
     require(
         location,
@@ -153,6 +165,18 @@ fn check_companions(declaration: &Declaration) {
     require(&timeouts, "delete", can_delete, "`delete`");
     let has_list = keys.read.list.is_some();
     require(&location.at("read"), "folders", has_list, "`list`");
+}
+
+/// An ephemeral resource sends one plain request, and needs its answer.
+fn check_ephemeral(declaration: &Declaration) {
+    for (index, (_, location)) in declaration.steps(Phase::Run).iter().enumerate() {
+        if index > 0 {
+            location.mistake("an ephemeral resource has one step; remove this one");
+        }
+        for key in ["follow", "restarts", "accept"] {
+            require(location, key, false, "an action");
+        }
+    }
 }
 
 fn check_query(declaration: &Declaration) {
@@ -253,6 +277,7 @@ fn has_role(roles: Roles, role: Role, location: &Location) -> bool {
         let nouns = roles.iter().map(|role| match role {
             Role::Query => "a data source",
             Role::Action => "an action",
+            Role::Temporary => "an ephemeral resource",
             _ => "a resource",
         });
         let nouns = nouns.collect::<Vec<_>>().join(" or ");

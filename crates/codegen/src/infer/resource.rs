@@ -119,7 +119,10 @@ fn adopt(scope: &Scope) -> Option<Adopt> {
 
 fn timeouts(declaration: &Declaration) -> Vec<(String, u64)> {
     let Declaration { keys, location, .. } = declaration;
-    let valid = ["create", "update", "delete"];
+    let valid: &[_] = match declaration.role {
+        Role::Action => &["invoke"],
+        _ => &["create", "update", "delete"],
+    };
     for (key, minutes) in &keys.timeouts {
         let location = location.at("timeouts").at(key);
         if !valid.contains(&key.as_str()) {
@@ -137,6 +140,8 @@ fn kinds(scope: &Scope) -> Vec<(String, Kind)> {
         return Vec::new();
     };
     let (location, visible) = (location.at("kinds"), scope.visible_names());
+    let is_resource = scope.declaration.role == Role::Resource;
+    super::placement::require(&location, "field", is_resource, "a resource");
     let documented = (kinds.field.as_ref()).map(|field| kind_words(scope, field, &location));
     let documented = documented.unwrap_or_default();
     for (name, kind) in &kinds.each {

@@ -7,7 +7,7 @@ use super::calls::Site;
 use super::declaration::{Declaration, Phase};
 use super::inputs::Resolver;
 use super::scope::Scope;
-use super::{archive, bodies, first_segment, receipts, replicas};
+use super::{archive, bodies, first_segment, receipts, replicas, streams};
 use crate::CONVENTIONS;
 use crate::api::Operation;
 use crate::conventions::check_status;
@@ -64,6 +64,7 @@ fn step(
     let opened = bodies::open(declaration, &drafts.object, operation, (keys, location));
     let operation = &opened.operation;
     check_step(scope, keys, operation, phase, location);
+    streams::check_step(declaration, keys, phase, location);
     let (resolver, visible) = (Resolver::new(scope), scope.visible_names());
     let body = operation.request_fields();
     let mut body: Vec<_> = body
@@ -116,10 +117,11 @@ fn step(
         omissible,
         partial,
         while_paused: keys.while_paused,
+        at_rest: keys.at_rest,
         wait_out: wait_out.cloned().collect(),
         accept: keys.accept.clone(),
         repeat: keys.repeat.clone(),
-        resend: resend(keys, operation, phase, declaration.keys.adopt.is_some()),
+        resend: resend(keys, operation, phase, declaration),
     })
 }
 
@@ -329,10 +331,11 @@ fn job(scope: &Scope, name: &str, location: &Location) -> Option<Job> {
         failed: job.failed.clone(),
         reason: job.reason.clone(),
         archive: archive::field_of_job(scope, shape),
-        log: job
-            .log
-            .as_ref()
+        exit_code: job.exit_code.clone(),
+        log: (job.log.as_ref().filter(|log| !project.api.streams(log)))
             .and_then(|log| resolver.read_endpoint(log, &location.at("log"))),
+        stream: (job.log.as_ref().filter(|log| project.api.streams(log)))
+            .and_then(|log| streams::log(scope, log, &location.at("log"))),
         retry: retry.and_then(|id| self::retry(scope, id, &location.at("retry"))),
         report: (job.report.as_ref()).and_then(|keys| report(scope, keys, &location.at("report"))),
     })
@@ -402,9 +405,16 @@ fn pause(scope: &Scope, attributes: &[Attribute]) -> Option<Pause> {
     })
 }
 
-fn resend(keys: &overrides::Step, operation: &Operation, phase: Phase, adopts: bool) -> Resend {
+fn resend(
+    keys: &overrides::Step,
+    operation: &Operation,
+    phase: Phase,
+    declaration: &Declaration,
+) -> Resend {
+    let adopts = declaration.keys.adopt.is_some();
     match phase {
         Phase::Prepare => Resend::Freely,
+        Phase::Run if declaration.role == Role::Temporary => Resend::Freely,
         Phase::Create if adopts => Resend::Adopt,
         Phase::Create | Phase::Run => Resend::Never,
         // Such a step only asks where to put the bytes.

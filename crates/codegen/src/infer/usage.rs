@@ -169,7 +169,7 @@ impl<'a> Called<'a> {
                 self.steps(replicas.retry.as_deref());
             }
             if let Some(job) = &step.follow {
-                self.endpoints(job.log.iter().chain([&job.read]));
+                self.endpoints(job.log.iter().chain(&job.stream).chain([&job.read]));
                 self.names.extend(job.id.iter().map(|(name, _)| &**name));
                 self.steps(job.retry.as_deref());
                 self.endpoints(job.report.iter().map(|report| &report.parts));

@@ -47,6 +47,10 @@ pub fn fill(files: &mut [Loaded], api: &Api, conventions: &Conventions) {
         };
         for job in keys.jobs.values_mut() {
             job.reason = job.reason.take().or_else(|| reason(&job.read));
+            let shows = |field: &String| {
+                answer(api, &job.read).is_some_and(|(_, shown)| shown.find(field).is_some())
+            };
+            job.exit_code = conventions.exit_code.clone().filter(shows);
         }
         if let Some(replicas) = &mut keys.replicas {
             replicas.reason = reason(&replicas.read);

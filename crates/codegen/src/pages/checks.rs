@@ -16,7 +16,7 @@ pub fn of(resource: &Resource, view: &View, functions: &Functions) -> Vec<[Strin
             &resource.update,
             &resource.delete,
         ],
-        Role::Temporary => vec![&resource.prepare, &resource.create],
+        Role::Temporary => vec![&resource.prepare, &resource.create, &resource.run],
         Role::Action | Role::Query => vec![&resource.run],
         Role::Lookup | Role::Collection | Role::Credentials | Role::Listing => return Vec::new(),
     };

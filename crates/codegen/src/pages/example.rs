@@ -1,7 +1,7 @@
 //! The example on a reference page.
 
 use crate::infer::type_name;
-use crate::model::{Attribute, Resource, Role, Type, View};
+use crate::model::{Attribute, Collection, Resource, Role, Type, View};
 use crate::overrides::Mode;
 
 /// A resource's example is written by hand. Other types get their smallest valid block.
@@ -39,6 +39,9 @@ fn arguments(resource: &Resource, view: &View) -> String {
                 .first()
                 .and_then(|check| check.first_attribute()),
         ),
+        Role::Action => (resource.kinds.iter().take(1))
+            .flat_map(|(_, kind)| kind.needs.iter().map(String::as_str))
+            .collect(),
         _ => Vec::new(),
     };
     let is_needed = |one: &&Attribute| {
@@ -76,6 +79,7 @@ fn sample(resource: &Resource, attribute: &Attribute) -> String {
     match (&attribute.ty, written, choice) {
         (Type::Bool, ..) => "true".to_owned(),
         (Type::Number, ..) => "1".to_owned(),
+        (Type::Collection(Collection::List | Collection::Set, _), ..) => "[\"example\"]".to_owned(),
         (_, Some(written), _) => written.to_owned(),
         (_, _, Some(choice)) => format!("{choice:?}"),
         _ if attribute.name.ends_with("id") => "\"x8f2kq\"".to_owned(),

@@ -157,7 +157,7 @@ impl<'a> Page<'a> {
             .resource
             .kinds
             .iter()
-            .filter(|_| self.view.role == Role::Resource);
+            .filter(|_| matches!(self.view.role, Role::Resource | Role::Action));
         // A kind that needs nothing cannot be chosen, only imported.
         let kinds = kinds.filter(|(_, kind)| !kind.needs.is_empty());
         kinds

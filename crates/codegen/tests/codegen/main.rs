@@ -18,5 +18,6 @@ mod released;
 mod reports;
 mod saved_forms;
 mod scaffold;
+mod streams;
 mod tree;
 mod updates;

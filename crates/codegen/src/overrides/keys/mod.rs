@@ -19,7 +19,7 @@ pub use step::*;
 /// value that is set, and `null` for none.
 pub type Condition = IndexMap<String, Json>;
 
-/// One file: a resource, a data source or an action.
+/// One file: a resource, a data source, an action or an ephemeral resource.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Override {
@@ -32,6 +32,9 @@ pub struct Override {
     /// Makes the action `cloider_<name>`.
     /// Example: `action: restart_app`
     pub action: Option<String>,
+    /// Makes the ephemeral resource `cloider_<name>`. It sends its `run`, which must be harmless to repeat, whenever it is opened, and has the fields of the answer.
+    /// Example: `ephemeral: app_deploy_hook`
+    pub ephemeral: Option<String>,
     /// The first paragraph of the reference page.
     /// Example: `description: The access policy of a bucket.`
     pub description: String,
@@ -74,7 +77,7 @@ pub struct Override {
     /// Adds the `paused` argument.
     /// Example: `pause: { pause: pauseCluster, resume: resumeCluster }`
     pub pause: Option<Pause>,
-    /// Adds the `timeouts` argument with these keys (`create`, `update`, `delete`) and defaults in minutes.
+    /// Adds the `timeouts` argument with these keys (`create`, `update`, `delete`, or for an action `invoke`) and defaults in minutes.
     /// Example: `timeouts: { create: 20, delete: 20 }`
     pub timeouts: IndexMap<String, u64>,
     /// Background work that a step can `follow`, by name. An action has its parent's too.
@@ -83,7 +86,7 @@ pub struct Override {
     /// The running copies of the object, which tell whether a step that `restarts` has worked. An action has its parent's.
     /// Example: `replicas: { read: listAppReplicas, failed: [Crashing] }`
     pub replicas: Option<Replicas>,
-    /// Variants of the object, each with attributes of its own.
+    /// Variants of the object or the action, each with attributes of its own.
     /// Example: `kinds: { each: { App: { needs: [app_id] }, Bucket: { needs: [bucket_id] } } }`
     pub kinds: Option<Kinds>,
     /// The attributes that describe the bytes which a step uploads.

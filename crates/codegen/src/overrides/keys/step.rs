@@ -49,6 +49,9 @@ pub struct Step {
     /// The step works on a paused object without a restart, so it runs before a resume.
     /// Example: `while_paused: true`
     pub while_paused: bool,
+    /// The step first waits until the action's parent, or else the object that it refers to, is not in the middle of a change. A 409 is then final unless its words say that it passes.
+    /// Example: `at_rest: true`
+    pub at_rest: bool,
     /// Parts of refusals that pass with time, beyond `refusals.passing` of the conventions.
     /// Example: `wait_out: [must be running]`
     pub wait_out: Vec<String>,
@@ -96,7 +99,9 @@ pub struct Job {
     pub failed: Vec<String>,
     #[schemars(extend("deprecated" = true))]
     pub reason: Option<String>,
-    /// The operation that gives the log, whose end a failure shows.
+    #[serde(skip)]
+    pub exit_code: Option<String>,
+    /// The operation that gives the log, whose end a failure shows. If it answers with `text/event-stream`, an action shows the lines of its unnamed events while the job runs.
     /// Example: `log: getBuildLog`
     pub log: Option<String>,
     /// The operation that runs a failed job again, for when sending the same values starts none.
