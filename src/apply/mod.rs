@@ -19,6 +19,7 @@ mod landing;
 mod left_alone;
 mod logged_job;
 mod membership;
+mod mirror;
 mod outcome;
 mod partial;
 mod references;
@@ -34,6 +35,7 @@ mod write;
 pub use action::{invoke, open};
 use change::Change;
 use journal::Journal;
+use mirror::sharing;
 use tfplugin::{ApplyRequest, ApplyResponse, Value};
 
 use crate::planning::{with_write_only, write_only};
@@ -44,7 +46,10 @@ pub async fn apply(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse 
     if references::went_with_owner(&reader, request).await {
         return Box::pin(renew(reader, request)).await;
     }
-    perform(reader, request).await
+    let _turn = sharing::take_turn(&reader, request).await;
+    let response = perform(reader.clone(), request).await;
+    sharing::announce(&reader, &response);
+    response
 }
 
 /// Makes the object of an update anew. The delete comes first, in case the API has not got to it.
@@ -77,6 +82,13 @@ async fn perform(reader: Reader<'_>, request: &ApplyRequest) -> ApplyResponse {
     change.unfinished = journal.private().unfinished_value();
     let earlier = journal.private().clone();
     let outcome = match operation {
+        _ if resource.mirror.is_some() => {
+            Box::pin(mirror::apply(&mut change, &mut journal, request)).await
+        }
+        "delete" if sharing::is_taken_over(&change) => {
+            journal.set_state(Value::Null);
+            Ok(())
+        }
         "create" => match references::require(&change).await {
             Ok(()) => Box::pin(create::create(&mut change, &mut waiter, &mut journal)).await,
             refusal => refusal,

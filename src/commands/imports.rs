@@ -28,7 +28,7 @@ pub async fn blocks(provider: &Cloider, config: Value, skip: &[String]) -> (Stri
 }
 
 pub fn resource_types() -> impl Iterator<Item = &'static View> {
-    View::all().filter(|view| view.role == Role::Resource)
+    View::all().filter(|view| view.role == Role::Listing)
 }
 
 async fn collect(

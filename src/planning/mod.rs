@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod handover;
+mod mirror;
 mod neighbours;
 mod no_effect;
 mod ownership;
@@ -75,6 +76,8 @@ pub async fn plan(
         )
         .await,
     );
+    let mirrored = mirror::plan(resource, reader.as_ref(), &mut planned, request);
+    diagnostics.extend(Box::pin(mirrored).await);
     proposal::consequences(resource, &mut planned, prior, config, &private);
     if !store_credentials && (prior.is_null() || planned != *prior) {
         forget_credentials(resource, &mut planned);
@@ -112,6 +115,11 @@ pub async fn plan(
     }
     let id = prior.get(ID).as_str().filter(|_| replacing.is_empty());
     private.kept_id = id.map(str::to_owned);
+    let new_mirror = planned
+        .get(ID)
+        .as_str()
+        .filter(|_| prior.is_null() && resource.mirror.is_some());
+    private.successor = new_mirror.map(str::to_owned);
     private.protected = protection::is_on(prior);
     PlanResponse {
         requires_replace: replacing

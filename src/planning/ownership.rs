@@ -16,7 +16,8 @@ pub async fn warning(
     planned: &Value,
     prior: &Value,
 ) -> Option<Diagnostic> {
-    let reader = reader.filter(|reader| reader.resource.create.is_empty())?;
+    let reader =
+        reader.filter(|one| one.resource.create.is_empty() && one.resource.mirror.is_none())?;
     let (resource, session) = (reader.resource, reader.session);
     let own_id = given_id(resource, planned);
     if own_id.is_empty() || resource.parent.is_some() && parent_id(resource, planned).is_none() {

@@ -52,6 +52,7 @@ fn arguments(resource: &'static Resource, config: &Value, has_state: bool) -> Di
     let mut found: Diagnostics = diagnostic
         .chain(kind(resource, &values))
         .chain(timeouts(config))
+        .chain(super::mirror::validate(resource, config))
         .collect();
     let is_sound = !found.has_error();
     for attribute in resource

@@ -9,7 +9,7 @@ use tfplugin::{
 use tokio_util::sync::CancellationToken;
 
 use crate::api::ApiError;
-use crate::credentials::{self, Arguments, Credentials, Environment, Notice};
+use crate::credentials::{self, Arguments, Credentials, Environment, Notice, StorageAddress};
 use crate::generated::client::Client;
 use crate::generated::operations::check_token;
 use crate::session::{Preferences, Session};
@@ -113,7 +113,9 @@ pub async fn open(
         refresh_credentials: config.get("refresh_credentials").as_bool().unwrap_or(false),
     };
     let account = account.map_err(|error| diagnostics.push(error)).ok()?;
-    Some(Session::new(client, account, preferences, stop))
+    let mut session = Session::new(client, account, preferences, stop);
+    session.storage = StorageAddress::new(&surroundings.environment, &credentials.api_url);
+    Some(session)
 }
 
 fn connect(

@@ -61,6 +61,9 @@ impl<'a> ImportId<'a> {
 /// What the list shows of the object that an import id names.
 pub async fn by_import_id(reader: &Reader<'_>, id: &str) -> Result<Value, Fault> {
     let resource = reader.resource;
+    if resource.mirror.is_some() {
+        return super::mirror::by_import_id(reader, id).await;
+    }
     let id = ImportId::parse(resource, id)?;
     let scope = match (&resource.parent, id.parent) {
         (Some(parent), Some(name)) => resource.under(&text(
@@ -97,7 +100,11 @@ pub async fn by_id(reader: &Reader<'_>, values: &Value) -> Result<Value, Fault> 
     Ok(values_of(reader.resource, &object, values))
 }
 
-async fn by_id_or_name(reader: &Reader<'_>, scope: &Value, given: &str) -> Result<Value, Fault> {
+pub(super) async fn by_id_or_name(
+    reader: &Reader<'_>,
+    scope: &Value,
+    given: &str,
+) -> Result<Value, Fault> {
     let resource = reader.resource;
     let stub = merged(scope, &resource.stub(given));
     if let Some(object) = find::in_list(reader, &stub, Freshness::Current)

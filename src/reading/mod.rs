@@ -6,6 +6,7 @@ pub mod drift;
 pub mod find;
 pub mod identify;
 pub mod listing;
+pub mod mirror;
 mod names;
 pub mod payload;
 pub mod query;

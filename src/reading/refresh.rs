@@ -19,6 +19,9 @@ pub async fn refresh(
     private: &mut Private,
     warnings: &mut Diagnostics,
 ) -> Result<Option<Value>, Fault> {
+    if reader.resource.mirror.is_some() {
+        return Box::pin(super::mirror::refresh(reader, prior, private, warnings)).await;
+    }
     let (resource, preferences) = (reader.resource, reader.session.preferences);
     secrets::remember_all(resource.attributes, prior);
     let Some(object) = find::stored(reader, prior, private).await? else {

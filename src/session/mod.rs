@@ -4,6 +4,7 @@ mod forecast;
 mod gatherings;
 mod holdings;
 mod locks;
+mod mirrors;
 mod shared_reads;
 
 use std::collections::HashSet;
@@ -16,10 +17,12 @@ pub use gatherings::Passenger;
 use holdings::Holdings;
 use jiff::Timestamp;
 pub use locks::Locks;
+use mirrors::Mirrors;
 pub use shared_reads::{Freshness, Reading, SharedReads};
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
+use crate::credentials::StorageAddress;
 use crate::fault::Fault;
 use crate::generated::client::Client;
 use crate::lock;
@@ -41,6 +44,8 @@ pub struct Session {
     pub stop: CancellationToken,
     pub reads: SharedReads,
     pub holdings: Holdings,
+    pub mirrors: Mirrors,
+    pub storage: StorageAddress,
     pub forecast: Forecast,
     /// One write at a time for each object.
     pub writes: Locks<()>,
@@ -71,6 +76,8 @@ impl Session {
             stop,
             reads: SharedReads::default(),
             holdings: Holdings::default(),
+            mirrors: Mirrors::default(),
+            storage: StorageAddress::default(),
             forecast: Forecast::default(),
             writes: Locks::default(),
             natural_keys: Locks::default(),

@@ -31,6 +31,18 @@ pub fn configuration(view: &View) -> String {
     example_file(view, "resource.tf")
 }
 
+/// Copies the folders that an example uploads.
+pub fn copy_folders(view: &View, project: &Project) {
+    let example = harness::root()
+        .join("examples/resources")
+        .join(view.type_name);
+    for entry in fs::read_dir(example).unwrap().flatten() {
+        if entry.path().is_dir() && entry.file_name() != "change" {
+            project.copy(entry.path(), entry.file_name());
+        }
+    }
+}
+
 fn example_file(view: &View, name: &str) -> String {
     read(&harness::root().join(format!("examples/resources/{}/{name}", view.type_name)))
 }
@@ -91,6 +103,7 @@ struct Example {
 impl Example {
     fn live(view: &'static View) {
         let project = Project::new(crate::BIN);
+        copy_folders(view, &project);
         project
             .write(configuration(view))
             .apply()
@@ -121,13 +134,16 @@ impl Example {
     fn change_and_read(&self) {
         let (project, before) = (&self.project, self.values());
         project.file("override.tf", example_file(self.view, "change/override.tf"));
-        project.file(DATA_FILE, self.data_sources().to_string());
+        let has_data_sources = self.resource.mirror.is_none();
+        if has_data_sources {
+            project.file(DATA_FILE, self.data_sources().to_string());
+        }
         // Or a time that the change moves would fall in the same second as before.
         project.sandbox().advance(Duration::from_secs(2));
         let applied = project.apply();
         applied.succeeds();
         assert_ne!(self.values(), before, "change/override.tf changes nothing");
-        if !self.resource.update.is_empty() {
+        if !self.resource.update.is_empty() || self.resource.mirror.is_some() {
             applied.says(&format!("{} will be updated in-place", self.address));
         }
         let stale = stale_attributes(project, &self.address);
@@ -135,8 +151,10 @@ impl Example {
             stale.is_empty(),
             "the change moved {stale:?}, and state kept the old value; write `changes_with` in the override"
         );
-        self.check_data_sources();
-        fs::remove_file(project.dir().join(DATA_FILE)).unwrap();
+        if has_data_sources {
+            self.check_data_sources();
+            fs::remove_file(project.dir().join(DATA_FILE)).unwrap();
+        }
     }
 
     /// The object by its id, by its name, and among all of its type.

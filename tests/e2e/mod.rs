@@ -18,6 +18,7 @@ mod registry;
 mod requests;
 mod safety;
 mod secrets;
+pub mod sites;
 mod stack;
 mod storage;
 pub mod support;

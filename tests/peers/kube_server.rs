@@ -11,7 +11,7 @@ use reqwest::{Certificate, Identity};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{await_success, client, free_ports, serve};
+use harness::servers::{await_success, client, free_ports, serve};
 
 pub struct KubeServer {
     pub kubeconfig: String,

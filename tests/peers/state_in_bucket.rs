@@ -4,7 +4,8 @@ use cloider_sandbox::Config;
 use harness::{Cli, Feature, Peers, Project};
 use serde_json::Value;
 
-use super::s3_server::S3Server;
+use harness::S3Server;
+use harness::tools::SEAWEEDFS;
 
 const BUCKET: &str = "shop-state";
 const STATE: &str = "shop/terraform.tfstate";
@@ -32,7 +33,7 @@ fn a_bucket_stores_and_locks_state() {
     if !Cli::current().has(Feature::S3Lockfile) {
         return;
     }
-    let s3 = S3Server::start(&peers, BUCKET);
+    let s3 = S3Server::start(&peers.program(SEAWEEDFS), BUCKET);
     let config = Config {
         s3_endpoint: Some(s3.endpoint.clone()),
         s3_credentials: Some(s3.credentials.clone()),

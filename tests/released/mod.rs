@@ -150,6 +150,7 @@ fn record(release: &Path) {
     let configuration = configuration.join("\n");
     let project = Project::new(crate::BIN);
     let _server = serve_account(&project);
+    examples::resources().for_each(|view| examples::copy_folders(view, &project));
     project.write(&configuration).apply().succeeds();
 
     let schema = format!(

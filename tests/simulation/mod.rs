@@ -13,6 +13,7 @@ mod rules;
 mod sabotage;
 mod scenarios;
 mod seeds;
+mod sites;
 mod stored;
 mod story;
 mod terraform;

@@ -66,8 +66,8 @@ impl Manifest {
         self.0.is_empty()
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     /// The names under which storage has, or may have, what was uploaded.
@@ -158,8 +158,23 @@ impl Manifest {
 
     /// Has every file uploaded again, and still knows which are its own.
     pub fn doubt(&mut self) {
-        for entry in self.0.values_mut().filter(|one| one.found == Found::Ours) {
-            entry.upload = Upload::Unconfirmed { foreign: None };
+        for entry in self.0.values_mut() {
+            if let Upload::Confirmed { version, .. } = &mut entry.upload {
+                *version = 0;
+            }
+        }
+    }
+
+    /// The names under which a listing can't tell the upload from what someone else wrote later.
+    pub fn unconfirmed(&self) -> impl Iterator<Item = &str> {
+        self.own()
+            .filter(|name| matches!(self.0[*name].upload, Upload::Unconfirmed { .. }))
+    }
+
+    /// Notes that the object under this name has turned out to be someone else's.
+    pub fn disown(&mut self, name: &str) {
+        if let Some(entry) = self.0.get_mut(name) {
+            entry.found = Found::Other;
         }
     }
 

@@ -40,7 +40,7 @@ impl Site {
     pub const LIMITS: Limits = Limits {
         files: 50_000,
         bytes: u64::MAX,
-        bytes_per_file: 5_000_000_000,
+        bytes_per_file: 5 << 30,
     };
 
     /// Reads every file, once the folder is known to be within the limits. It blocks.

@@ -12,6 +12,8 @@ mod platform;
 mod plugin;
 mod process;
 mod project;
+mod s3_server;
+pub mod servers;
 pub mod shell;
 pub mod skips;
 mod state;
@@ -31,6 +33,7 @@ pub use platform::Platform;
 pub use plugin::{Plugin, REGISTRY_HOSTS};
 pub use process::Running;
 pub use project::{Builder, Project};
+pub use s3_server::S3Server;
 pub use workdir::Workdir;
 
 /// The provider's version, which every crate of the workspace shares.

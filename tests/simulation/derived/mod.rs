@@ -42,6 +42,8 @@ fn the_rules_hold_for_each_resource_without_an_entry() {
         match Type::derived().iter().find(|ty| ty.name == name) {
             Some(ty) => play_all(ty, setting(SEEDS).unwrap_or(SEEDS_PER_TYPE)),
             None if Type::all().iter().any(|ty| ty.name == name) => {}
+            // Its stories need folders, so `sites.rs` has them.
+            None if view.resource.mirror.is_some() => {}
             None => harness::skips::record(&format!(
                 "{name} is no object with a DELETE of its own, so it needs an entry in \
                  tests/simulation/catalog.rs"

@@ -26,6 +26,10 @@ pub const LONGEST_KEY: usize = 1024;
 
 const DELETED_AT_ONCE: usize = 1000;
 
+/// Each upload has this header, which tells it from other objects if its answer is lost.
+const MARK: HeaderName = HeaderName::from_static("x-amz-meta-uploaded-by");
+const UPLOADER: &str = "terraform-provider-cloider";
+
 /// Only the start of a request must fall in this time, so the rest is for a clock that is behind.
 const SIGNED_FOR: Duration = Duration::from_mins(30);
 
@@ -86,8 +90,12 @@ impl<'a> Remote<'a> {
         })
     }
 
-    /// The objects whose names `matters` is true of, so that others cost no memory.
-    pub async fn list(&self, matters: &(dyn Fn(&str) -> bool + Sync)) -> Result<Listing, Error> {
+    /// The objects that have these names. Others cost no memory.
+    pub async fn list(&self, names: &HashSet<String>) -> Result<Listing, Error> {
+        // SeaweedFS stores a backslash as a slash.
+        let respelled: HashMap<_, _> = (names.iter().filter(|name| name.contains('\\')))
+            .map(|name| (name.replace('\\', "/"), name))
+            .collect();
         let (mut listing, mut followed) = (Listing::new(), HashSet::new());
         let mut token: Option<String> = None;
         loop {
@@ -103,10 +111,18 @@ impl<'a> Remote<'a> {
             let page = ListObjectsV2::parse_response(&String::from_utf8_lossy(&reply.body))
                 .map_err(|_| Error::malformed("is no list of objects"))?;
             for object in page.contents {
-                if let Some(name) = object.key.strip_prefix(&self.prefix).filter(|n| matters(n)) {
-                    let [etag, time] = [object.etag, object.last_modified]
-                        .map(|text| short_digest(&text.unwrap_or_default()));
-                    listing.insert(name.to_owned(), Stamp { etag, time });
+                let Some(name) = object.key.strip_prefix(&self.prefix) else {
+                    continue;
+                };
+                let stamp = || {
+                    let [etag, time] = [&object.etag, &object.last_modified]
+                        .map(|text| short_digest(text.as_deref().unwrap_or_default()));
+                    Stamp { etag, time }
+                };
+                if names.contains(name) {
+                    listing.insert(name.to_owned(), stamp());
+                } else if let Some(&name) = respelled.get(name) {
+                    listing.entry(name.clone()).or_insert_with(stamp);
                 }
             }
             token = page.next_continuation_token;
@@ -125,6 +141,7 @@ impl<'a> Remote<'a> {
         let headers = [
             (header::CONTENT_TYPE, Some(&*file.content_type)),
             (header::CACHE_CONTROL, file.cache_control.as_deref()),
+            (MARK, Some(UPLOADER)),
         ];
         let action = self.bucket.put_object(Some(&self.credentials), &key);
         let mut request = signed(Method::PUT, action, &headers)?;
@@ -138,12 +155,24 @@ impl<'a> Remote<'a> {
         })
     }
 
+    /// Whether there is an object of this name that [`put`](Self::put) did not store.
+    pub async fn is_foreign(&self, name: &str) -> Result<bool, Error> {
+        let key = self.key(name);
+        let url = (self.bucket.head_object(Some(&self.credentials), &key)).sign(SIGNED_FOR);
+        match self.send(Request::new(Method::HEAD, url)).await {
+            Ok(reply) => Ok(reply.headers.get(MARK).is_none_or(|mark| mark != UPLOADER)),
+            Err(error) if error.status() == Some(StatusCode::NOT_FOUND) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Divides names into those that one request can delete. XML can't be trusted with the control
-    /// characters of a key, or with the spaces at its ends.
+    /// characters of a key or the spaces at its ends, and only a URL has its backslashes respelled.
     pub fn batches<'n>(&self, names: &[&'n str]) -> Vec<Vec<&'n str>> {
         let (plain, odd): (Vec<_>, Vec<_>) = names.iter().copied().partition(|name| {
             let key = self.key(name);
-            key.trim() == key && !key.contains(|c: char| c.is_control() || c >= '\u{fffe}')
+            let is_odd = |c: char| c.is_control() || matches!(c, '\\' | '\u{fffe}' | '\u{ffff}');
+            key.trim() == key && !key.contains(is_odd)
         });
         let batches = plain.chunks(DELETED_AT_ONCE).chain(odd.chunks(1));
         batches.map(<[_]>::to_vec).collect()

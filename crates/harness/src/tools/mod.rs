@@ -43,6 +43,9 @@ pub const PEERS: [Tool; 6] = [
     RANDOM_PROVIDER,
 ];
 
+/// What the benchmark compares the upload of a site with.
+pub const RCLONE: Tool = Tool::new("rclone", "1.73.3");
+
 pub const ACTIONLINT: Tool = Tool::new("actionlint", "1.7.12");
 pub const SHELLCHECK: Tool = Tool::new("shellcheck", "0.11.0");
 pub const OPENAPI_VALIDATOR: Tool = Tool::new("openapi-spec-validator", "0.8.4");

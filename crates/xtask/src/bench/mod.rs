@@ -6,6 +6,7 @@ mod handshake;
 pub mod meter;
 mod plans;
 mod rows;
+mod site;
 
 use std::panic::resume_unwind;
 use std::path::PathBuf;

@@ -11,6 +11,7 @@ use harness::{Plugin, workload};
 
 use super::meter::Metered;
 use super::plans::{self, Planned};
+use super::site::{self, Synced};
 use super::{apps, crowded, handshake};
 
 const OFFICIAL_PLAN_REQUESTS: u32 = 534;
@@ -42,6 +43,10 @@ pub enum Row {
     Objects,
     /// Look up and import 400 DNS records by name
     Names,
+    /// A site of 10,000 files on SeaweedFS, beside rclone
+    Site,
+    /// Peak memory for that site
+    SiteMemory,
 }
 
 impl Row {
@@ -119,6 +124,12 @@ impl Row {
                 "–".into(),
                 "at most 0.5 s each, and linear",
             ),
+            Self::Site => (
+                "Site of 10,000 files on SeaweedFS: the first apply; a no-change plan",
+                "–".into(),
+                "no slower than `rclone sync --checksum`; within 1.5 times of it",
+            ),
+            Self::SiteMemory => ("Peak memory for that site", "–".into(), "at most 64 MiB"),
         };
         format!("| {work} | {official} | {target} |")
     }
@@ -158,6 +169,7 @@ pub struct Bench {
     provider: Plugin,
     /// By the number of DNS records. Several rows need the same plan.
     plans: BTreeMap<usize, Planned>,
+    site: Option<Synced>,
 }
 
 impl Bench {
@@ -165,6 +177,7 @@ impl Bench {
         Self {
             provider,
             plans: BTreeMap::new(),
+            site: None,
         }
     }
 
@@ -182,7 +195,16 @@ impl Bench {
             Row::Builds => apps::builds(&self.provider),
             Row::Objects => crowded::objects(&self.provider),
             Row::Names => crowded::names(&self.provider),
+            Row::Site => self.site().map(Synced::speed),
+            Row::SiteMemory => self.site().map(Synced::memory),
         }
+    }
+
+    fn site(&mut self) -> Result<Synced> {
+        let synced = self
+            .site
+            .map_or_else(|| site::measure(&self.provider), Ok)?;
+        Ok(*self.site.insert(synced))
     }
 
     fn planned(&mut self, records: usize) -> Result<Planned> {

@@ -1,15 +1,15 @@
-//! SeaweedFS as an S3 server with one bucket and one key.
+//! SeaweedFS as an S3 server with one key.
 
 use std::fs;
+use std::path::Path;
 
 use cloider_sandbox::S3Credentials;
-use harness::tools::SEAWEEDFS;
-use harness::{Peers, Running};
 use reqwest::blocking::Client;
 use serde_json::json;
 use tempfile::{TempDir, TempPath};
 
-use super::{await_success, client, free_ports, serve};
+use crate::Running;
+use crate::servers::{await_success, client, free_ports, serve};
 
 pub struct S3Server {
     pub endpoint: String,
@@ -24,7 +24,8 @@ pub struct S3Server {
 }
 
 impl S3Server {
-    pub fn start(peers: &Peers, bucket: &str) -> Self {
+    /// `program` is that of [`SEAWEEDFS`](crate::tools::SEAWEEDFS).
+    pub fn start(program: &Path, bucket: &str) -> Self {
         let credentials = S3Credentials {
             access_key: "CLDRTESTACCESSKEY001".into(),
             secret_key: "a-secret-for-this-test-only".into(),
@@ -57,7 +58,7 @@ impl S3Server {
              -s3 -s3.config=keys.json -s3.port.iceberg=0
              -s3.localSocket=s3.sock -filer.localSocket=filer.sock {port_flags}"
         );
-        let mut program = serve(&peers.program(SEAWEEDFS), dir.path(), &args);
+        let mut program = serve(program, dir.path(), &args);
 
         let client = client().build().unwrap();
         let endpoint = format!("http://127.0.0.1:{}", ports[0]);
@@ -75,6 +76,19 @@ impl S3Server {
             _program: program,
             _dir: dir,
             _sockets: sockets,
+        }
+    }
+
+    /// Makes an empty bucket beside the first.
+    pub fn add_bucket(&self, name: &str) {
+        let (buckets, _) = self.files.rsplit_once('/').expect("a path");
+        // The first write makes the bucket and its volumes.
+        let first = format!("{buckets}/{name}/ready");
+        for request in [
+            self.client.put(&first).body("yes"),
+            self.client.delete(&first),
+        ] {
+            request.send().unwrap().error_for_status().unwrap();
         }
     }
 

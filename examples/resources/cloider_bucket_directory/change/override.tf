@@ -1,0 +1,3 @@
+resource "cloider_bucket_directory" "handbook" {
+  exclude = ["draft.html"]
+}
