@@ -3,6 +3,7 @@
 pub mod sharing;
 mod transfer;
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use files::{Manifest, Site};
@@ -94,9 +95,10 @@ async fn synchronise(
     *has_listed = true;
     let due = (site.files.iter()).filter(|file| lock(manifest).lacks(file).is_some());
     let (pages, assets): (Vec<_>, Vec<_>) = due.partition(|file| file.is_page());
+    make_way(&transfer, journal, site).await?;
     transfer.upload(&assets, &listing).await?;
     transfer.upload(&pages, &listing).await?;
-    remove(&transfer, journal, Some(site)).await?;
+    remove(&transfer, journal, |name| site.has(name)).await?;
     // Only a listing tells the time of a write, which is all that a change of headers moves. A
     // refresh makes up for one that fails.
     if !(pages.is_empty() && assets.is_empty())
@@ -107,15 +109,39 @@ async fn synchronise(
     Ok(())
 }
 
-/// Deletes the resource's own files that the site lacks, and forgets those of others.
+/// Where a folder has become a file, takes the folder away first. SeaweedFS refuses the file otherwise.
+async fn make_way(
+    transfer: &Transfer<'_>,
+    journal: &mut Journal,
+    site: &Site,
+) -> Result<(), Fault> {
+    let mut folders = BTreeSet::new();
+    for name in lock(transfer.manifest).own() {
+        folders.extend(blocking_folders(name, site).map(str::to_owned));
+    }
+    if folders.is_empty() {
+        return Ok(());
+    }
+    let is_out_of_the_way = |name: &str| blocking_folders(name, site).next().is_none();
+    remove(transfer, journal, is_out_of_the_way).await?;
+    transfer.delete_folders(folders).await
+}
+
+/// The folders above this name, from the first that is a file of the site, each with its `/`.
+fn blocking_folders<'a>(name: &'a str, site: &Site) -> impl Iterator<Item = &'a str> {
+    let slashes = name.match_indices('/').map(|(at, _)| at);
+    let blocking = slashes.skip_while(move |&at| !site.has(&name[..at]));
+    blocking.map(|at| &name[..=at])
+}
+
+/// Deletes the resource's own files but those that stay, and forgets those of others.
 async fn remove(
     transfer: &Transfer<'_>,
     journal: &mut Journal,
-    site: Option<&Site>,
+    stays: impl Fn(&str) -> bool + Copy,
 ) -> Result<(), Fault> {
     let (change, manifest) = (transfer.change, transfer.manifest);
     let place = mirror::place(change.resource, &change.wanted).unwrap_or_default();
-    let stays = |name: &str| site.is_some_and(|site| site.has(name));
     let mirrors = &change.reader.session.mirrors;
     lock(manifest).retain(|name| stays(name) || !mirrors.is_written(&format!("{place}{name}")));
 
@@ -189,5 +215,5 @@ async fn empty(
         manifest,
     };
     transfer.observe(None).await?;
-    remove(&transfer, journal, None).await
+    remove(&transfer, journal, |_| false).await
 }

@@ -1,6 +1,6 @@
 //! The requests of one apply to storage, and the manifest that each of them keeps true.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 
 use files::storage::{self, Listing, Remote};
@@ -30,10 +30,7 @@ impl Transfer<'_> {
                 .flat_map(|site| &site.files)
                 .map(|file| file.name.clone()),
         );
-        let list = Anew(|| self.remote.list(&names));
-        let policy = InStorage::read(self.change.reader.session.mirrors.last_change());
-        let listing = retry::send(list, policy, &mut self.change.waiter()).await?;
-        let listing = listing.map_err(|failure| failed("list the files", &failure.last))?;
+        let listing = self.list(&names).await?;
         lock(self.manifest).observe(&listing);
         Ok(listing)
     }
@@ -91,6 +88,26 @@ impl Transfer<'_> {
             batch.iter().for_each(|name| manifest.forget(name));
         }
         Ok(())
+    }
+
+    /// Deletes empty folders, the deepest first. One that is listed is someone's object, and stays.
+    pub async fn delete_folders(&self, folders: BTreeSet<String>) -> Result<(), Fault> {
+        let listing = self.list(&folders.iter().cloned().collect()).await?;
+        for folder in folders
+            .iter()
+            .rev()
+            .filter(|one| !listing.contains_key(*one))
+        {
+            self.delete(&[folder]).await?;
+        }
+        Ok(())
+    }
+
+    async fn list(&self, names: &HashSet<String>) -> Result<Listing, Fault> {
+        let list = Anew(|| self.remote.list(names));
+        let policy = InStorage::read(self.change.reader.session.mirrors.last_change());
+        let listing = retry::send(list, policy, &mut self.change.waiter()).await?;
+        listing.map_err(|failure| failed("list the files", &failure.last))
     }
 
     fn policy(&self) -> InStorage {
