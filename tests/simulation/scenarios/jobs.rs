@@ -143,6 +143,11 @@ async fn a_command_succeeds_only_with_the_exit_code_0() {
     }
     let script = json!({ "database_id": id(&world, "database"), "stdin": "SELECT 1;" });
     invoke(&world, "exec", script).await.succeeds();
+    let sent = world.sandbox.requests().pop().unwrap().request_json();
+    assert_eq!(
+        (&sent["stdin"], &sent["timeout"]),
+        (&json!("U0VMRUNUIDE7"), &Json::Null)
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -17,11 +17,11 @@ pub fn of(resource: &Resource, role: Role, description: &str) -> Vec<View> {
         attributes,
         collection: None,
     };
-    let mut views = vec![view(
-        role,
-        description.to_owned(),
-        resource.attributes.clone(),
-    )];
+    let attributes = match role {
+        Role::Temporary => resource.attributes.iter().map(temporary).collect(),
+        _ => resource.attributes.clone(),
+    };
+    let mut views = vec![view(role, description.to_owned(), attributes)];
     // Only its state tells which files a mirror has, so there is nothing to look up or to list.
     if role != Role::Resource || resource.mirror.is_some() {
         return views;

@@ -30,7 +30,7 @@ fn an_action_reads_a_stream_by_the_events_of_the_conventions() {
         .edit(CONVENTIONS, "id:", EVENTS)
         .generate()
         .code("shake");
-    assert!(code.contains("events: answer.clone()"), "{code}");
+    assert!(code.contains("events:answer.clone()"), "{code}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use reqwest::blocking::{RequestBuilder, Response};
 use rusty_s3::actions::ObjectIdentifier;
 use rusty_s3::{Bucket, Credentials, S3Action, UrlStyle};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::client::{Client, NONE, column, string};
 
@@ -264,6 +265,59 @@ fn a_key_reaches_only_what_its_scope_allows() {
     assert_eq!(
         site.api.sandbox.object(&site.id, "file").unwrap().bytes,
         "one"
+    );
+}
+
+fn hmac(key: &[u8], text: &str) -> Vec<u8> {
+    let pad = |mask: u8| {
+        (0..64)
+            .map(|at| key.get(at).unwrap_or(&0) ^ mask)
+            .collect::<Vec<_>>()
+    };
+    let inner = Sha256::digest([&pad(0x36), text.as_bytes()].concat());
+    Sha256::digest([pad(0x5c), inner.to_vec()].concat()).to_vec()
+}
+
+#[test]
+fn a_signature_in_the_header_covers_the_body() {
+    let site = Site::on(Client::new());
+    let time = jiff::Timestamp::now()
+        .strftime("%Y%m%dT%H%M%SZ")
+        .to_string();
+    let scope = format!("{}/eu-central-2/s3/aws4_request", &time[..8]);
+    let (host, names) = (
+        site.server.address(),
+        "host;x-amz-content-sha256;x-amz-date",
+    );
+    let digest = format!("{:x}", Sha256::digest("signed"));
+    let canonical = format!(
+        "PUT\n/api/file\n\nhost:{host}\nx-amz-content-sha256:{digest}\nx-amz-date:{time}\n\n{names}\n{digest}"
+    );
+    let text = format!(
+        "AWS4-HMAC-SHA256\n{time}\n{scope}\n{:x}",
+        Sha256::digest(canonical)
+    );
+    let secret = format!("AWS4{}", site.key.secret()).into_bytes();
+    let signature = scope
+        .split('/')
+        .chain([&*text])
+        .fold(secret, |key, part| hmac(&key, part));
+    let signature: String = signature.iter().map(|byte| format!("{byte:02x}")).collect();
+    let authorization = format!(
+        "AWS4-HMAC-SHA256 Credential={}/{scope}, SignedHeaders={names}, Signature={signature}",
+        site.key.key()
+    );
+    let put = |body: &'static str| {
+        let request = site.http.put(format!("http://{host}/api/file")).body(body);
+        let request = request
+            .header("x-amz-date", &time)
+            .header("x-amz-content-sha256", &digest);
+        outcome(request.header("authorization", &authorization))
+    };
+    assert_eq!([put("signed"), put("forged")], ["200", "400 BadDigest"]);
+    assert_eq!(
+        site.api.sandbox.object(&site.id, "file").unwrap().bytes,
+        "signed"
     );
 }
 
