@@ -16,9 +16,8 @@ ephemeral "cloider_database" "orders" {
 }
 
 resource "cloider_app" "api" {
-  name           = local.app_name
-  git_repository = var.repository
-  git_branch     = "main"
+  name       = local.app_name
+  source_dir = "${path.module}/api"
 
   port              = 8080
   replicas          = 2

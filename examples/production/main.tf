@@ -25,12 +25,6 @@ variable "domain" {
   default     = "example.com"
 }
 
-variable "repository" {
-  description = "The GitHub repository of the app."
-  type        = string
-  default     = "acme/api"
-}
-
 variable "payment_key" {
   description = "A secret for the app. Raise secrets_version when it changes."
   type        = string

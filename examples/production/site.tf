@@ -5,12 +5,21 @@ resource "cloider_bucket" "site" {
   error_document = "404.html"
 }
 
-resource "cloider_bucket_object" "site" {
-  for_each = fileset("${path.module}/site", "**")
+# Its secret is stored in state, so it reaches no other bucket.
+resource "cloider_bucket_key" "site" {
+  label   = "${var.name}-site"
+  buckets = [cloider_bucket.site.id]
+}
 
-  bucket_id = cloider_bucket.site.id
-  key       = each.key
-  source    = "${path.module}/site/${each.key}"
+resource "cloider_bucket_directory" "site" {
+  bucket_id  = cloider_bucket.site.id
+  source_dir = "${path.module}/site"
+  access_key = cloider_bucket_key.site.access_key
+  secret_key = cloider_bucket_key.site.secret_key
+
+  cache_control = {
+    "*.html" = "no-cache"
+  }
 }
 
 resource "cloider_bucket_policy" "site" {

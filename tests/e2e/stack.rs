@@ -3,9 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use cloider_sandbox::Readings;
+use cloider_sandbox::{AppActivity, Readings};
 use harness::{Feature, Project};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use crate::e2e::dashboard::{Dashboard, column, project_under, text};
 use crate::e2e::secrets::assert_never_saved;
@@ -18,9 +19,12 @@ fn comes_up_plans_empty_and_goes(project: Project) {
     }
     project.copy("examples/production", "");
     project.env("TF_VAR_payment_key", PAYMENT_KEY);
-    project.plan().apply().succeeds().never_says("Warning");
-    project.assert_empty_plan();
+    let applied = project.plan().apply();
+    applied.succeeds().says("Warning: `secret_key` is stored");
+    assert_eq!(applied.stdout.matches("Warning").count(), 1, "{applied}");
     assert_wired(&project);
+    an_edit_in_each_folder_gives_one_build_and_one_upload(&project);
+    project.assert_empty_plan();
 
     project.destroy().succeeds();
     let dashboard = Dashboard(&project);
@@ -38,6 +42,47 @@ fn comes_up_plans_empty_and_goes(project: Project) {
         projects.iter().all(|name| name.starts_with("cloider-apps")),
         "{projects:?}"
     );
+}
+
+fn an_edit_in_each_folder_gives_one_build_and_one_upload(project: &Project) {
+    let (sandbox, app) = (project.sandbox(), project.id("cloider_app.api"));
+    let (server, page) = ("print('new')\n", "<h1>New</h1>\n");
+    project
+        .file("api/server.py", server)
+        .file("site/index.html", page);
+    let before = sandbox.app_activity(&app).unwrap();
+    sandbox.clear_requests();
+    project
+        .apply()
+        .succeeds()
+        .says("0 added, 2 changed, 0 destroyed");
+
+    let writes = sandbox
+        .requests()
+        .into_iter()
+        .filter(|one| !one.method.is_safe());
+    let mut writes: Vec<_> = writes.map(|one| one.operation).collect();
+    writes.sort_unstable();
+    assert_eq!(
+        writes,
+        [
+            "confirmBuildUpload",
+            "s3PutObject",
+            "startUploadBuild",
+            "storageUpload"
+        ]
+    );
+    let builds = before.builds + 1;
+    assert_eq!(
+        sandbox.app_activity(&app).unwrap(),
+        AppActivity { builds, ..before }
+    );
+    assert_eq!(
+        sandbox.app_files(&app).unwrap()["server.py"].sha256,
+        format!("{:x}", Sha256::digest(server))
+    );
+    let site = project.id("cloider_bucket.site");
+    assert_eq!(sandbox.object(&site, "index.html").unwrap().bytes, page);
 }
 
 fn assert_wired(project: &Project) {
