@@ -42,6 +42,11 @@ pub mod resources {
         use super::*;
         include!("resources/bucket.rs");
     }
+    pub use cloider_bucket_directory::RESOURCE as BUCKET_DIRECTORY;
+    pub(super) mod cloider_bucket_directory {
+        use super::*;
+        include!("resources/bucket_directory.rs");
+    }
     pub use cloider_bucket_key::RESOURCE as BUCKET_KEY;
     pub(super) mod cloider_bucket_key {
         use super::*;
@@ -179,6 +184,7 @@ static VIEWS: &[&[crate::spec::View]] = &[
     resources::cloider_app::VIEWS,
     resources::cloider_app_deploy_hook::VIEWS,
     resources::cloider_bucket::VIEWS,
+    resources::cloider_bucket_directory::VIEWS,
     resources::cloider_bucket_key::VIEWS,
     resources::cloider_bucket_lifecycle::VIEWS,
     resources::cloider_bucket_object::VIEWS,

@@ -49,6 +49,9 @@ pub struct Private {
     /// Only in a plan that saw no cause for a replacement: the id, in case Terraform asks for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kept_id: Option<String>,
+    /// Only in a plan: tells the second half of a replacement that nothing will build the archive's folder.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub kept_trigger: bool,
     /// Only in the plan of a new mirror: its id, for the delete of the one that it replaces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub successor: Option<String>,

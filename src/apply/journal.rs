@@ -36,6 +36,7 @@ impl Journal {
             private: Private {
                 protected: false,
                 kept_id: None,
+                kept_trigger: false,
                 successor: None,
                 ..private
             },

@@ -6,7 +6,7 @@
 use files::{File, is_commonly_private};
 use tfplugin::{Diagnostic, Path, PlanRequest, Value};
 
-use super::due_steps;
+use super::{due_steps, is_second_half};
 use crate::private::Private;
 use crate::reading::Reader;
 use crate::reading::archive::{digest, has_digest, has_trigger, list, pack};
@@ -33,7 +33,11 @@ pub async fn plan(
     let (live, is_kept) = (prior.get(archive.digest), |name| {
         planned.get(name) == prior.get(name)
     });
-    let is_being_built = has_trigger(archive, planned) && !archive.trigger.is_some_and(is_kept);
+    if !is_second_half(request) {
+        private.kept_trigger =
+            has_trigger(archive, planned) && archive.trigger.is_some_and(is_kept);
+    }
+    let is_being_built = has_trigger(archive, planned) && !private.kept_trigger;
     let is_deployed = if has_trigger(archive, planned) {
         let owes_job = resource.update.iter().any(|step| owes_job(step, private));
         !live.is_null() && is_kept(archive.folder) && !is_being_built && !owes_job

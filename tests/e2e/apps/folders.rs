@@ -216,6 +216,10 @@ fn a_folder_that_the_same_apply_builds_is_deployed_in_that_apply() {
         .write(built("one", &format!("{hashed}\nreplicas = 3")))
         .apply()
         .succeeds();
+    let replacement = project.run(&["plan", "-replace", APP]);
+    replacement
+        .fails()
+        .says(r#"The folder "dist" does not exist"#);
     project.write(built("two", hashed)).apply().succeeds();
     assert_runs(&project, "two", 2);
 
