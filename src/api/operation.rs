@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 
-use super::paging::Position;
+use super::paging::{Position, Way};
 use super::{ApiError, Paging, Parameters, raw};
 use crate::generated::client::Client;
 
@@ -33,19 +33,26 @@ pub enum Pages {
 /// The answer of a GET, which readers of many types share.
 pub type Answer = Arc<dyn Any + Send + Sync>;
 
+pub struct Fetched<A = Answer> {
+    pub answer: A,
+    pub pages: u32,
+    /// Where pages go by cursor: for each page that another follows, the entries up to its end, and
+    /// what asks for the next.
+    pub continuations: Vec<(usize, Parameters)>,
+}
+
 /// A GET of any answer type.
 pub trait Get: Sync {
     fn id(&self) -> &'static str;
 
     fn path(&self) -> &'static str;
 
-    /// The answer, and how many pages it took.
     fn get<'a>(
         &'a self,
         client: &'a Client,
         parameters: Parameters,
         pages: Pages,
-    ) -> BoxFuture<'a, Result<(Answer, u32), ApiError>>;
+    ) -> BoxFuture<'a, Result<Fetched, ApiError>>;
 }
 
 impl<A: Send + Sync + 'static> Get for Operation<(), A> {
@@ -62,22 +69,26 @@ impl<A: Send + Sync + 'static> Get for Operation<(), A> {
         client: &'a Client,
         parameters: Parameters,
         pages: Pages,
-    ) -> BoxFuture<'a, Result<(Answer, u32), ApiError>> {
+    ) -> BoxFuture<'a, Result<Fetched, ApiError>> {
         Box::pin(async move {
-            let (answer, count) = self.joined(client, parameters, pages).await?;
-            Ok((Arc::new(answer) as Answer, count))
+            let joined = self.joined(client, parameters, pages).await?;
+            Ok(Fetched {
+                answer: Arc::new(joined.answer) as Answer,
+                pages: joined.pages,
+                continuations: joined.continuations,
+            })
         })
     }
 }
 
 impl<A> Operation<(), A> {
-    /// The answer, with the lists of all its pages joined, and their number.
+    /// The answer, with the lists of all its pages joined.
     async fn joined(
         &self,
         client: &Client,
         mut parameters: Parameters,
         pages: Pages,
-    ) -> Result<(A, u32), ApiError> {
+    ) -> Result<Fetched<A>, ApiError> {
         if let Some((name, size)) = self.paging.as_ref().and_then(|paging| paging.size) {
             parameters = parameters.with(name, size.to_string());
         }
@@ -85,23 +96,33 @@ impl<A> Operation<(), A> {
             parameters,
             query: None,
         };
-        let (mut whole, mut link) = self.page(client, &position).await?;
-        let (Some(paging), Pages::All) = (&self.paging, pages) else {
-            return Ok((whole, 1));
+        let (answer, mut link) = self.page(client, &position).await?;
+        let mut whole = Fetched {
+            answer,
+            pages: 1,
+            continuations: Vec::new(),
         };
-        let mut last = (paging.page)(&whole);
-        for count in 1..MAX_PAGES {
-            let so_far = (paging.page)(&whole).longest();
-            let Some(next) = paging
-                .way
-                .after(&position, (last, link), count.into(), so_far)?
-            else {
-                return Ok((whole, count));
+        let Some(paging) = &self.paging else {
+            return Ok(whole);
+        };
+        let mut last = (paging.page)(&whole.answer);
+        while whole.pages < MAX_PAGES {
+            let so_far = (paging.page)(&whole.answer).longest();
+            let next = (paging.way).after(&position, (last, link), whole.pages.into(), so_far);
+            if let (Way::Cursor(_), Ok(Some(next))) = (&paging.way, &next) {
+                whole.continuations.push((so_far, next.parameters.clone()));
+            }
+            if pages == Pages::First {
+                return Ok(whole);
+            }
+            let Some(next) = next? else {
+                return Ok(whole);
             };
             let mut page;
             (page, link) = self.page(client, &next).await?;
             (last, position) = ((paging.page)(&page), next);
-            (paging.join)(&mut whole, &mut page);
+            (paging.join)(&mut whole.answer, &mut page);
+            whole.pages += 1;
         }
         Err(ApiError::malformed(format!(
             "goes on for more than {MAX_PAGES} pages"

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tfplugin::Value;
 use tokio::time::Instant;
 
-use super::Reader;
+use super::{Reader, pages};
 use crate::api::{ApiError, ErrorKind};
 use crate::fault::Fault;
 use crate::private::Private;
@@ -41,13 +41,18 @@ pub async fn in_list(
     let Some(list) = resource.list else {
         return by_get(reader, values, freshness).await;
     };
-    let reading = reader.read(list, values, freshness).await?;
+    let (parameters, id) = (reader.parameters(list, values).await?, text(values.get(ID)));
+    let page = Box::pin(pages::deciding(reader, list, &parameters, &id, freshness));
+    let reading = match page.await? {
+        Some(page) => page,
+        None => pages::all(reader, list, &parameters, freshness).await?,
+    };
     let listing = reading.listing(list);
     let has_objects = listing
         .as_ref()
         .is_ok_and(|listing| !listing.objects.is_empty());
     let object = listing.and_then(|listing| {
-        let object = listing.find(&text(values.get(ID)))?;
+        let object = listing.find(&id)?;
         Ok(object.filter(|object| resource.exists(object)).cloned())
     });
     Ok(Sighting {

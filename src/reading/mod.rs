@@ -8,6 +8,7 @@ pub mod identify;
 pub mod listing;
 pub mod mirror;
 mod names;
+mod pages;
 pub mod payload;
 pub mod query;
 pub mod references;

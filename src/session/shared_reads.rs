@@ -1,10 +1,13 @@
 //! Every GET goes through here, so that all who want the same answer share one request.
 
+mod bookmarks;
+
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use bookmarks::Bookmarks;
 use tokio::time::Instant;
 
 use super::Locks;
@@ -31,10 +34,23 @@ pub enum Freshness {
     After(u64),
 }
 
+impl Freshness {
+    /// Whether a success is too old. `Current` and `Lasting` are left to the whole list.
+    fn rules_out(self, tick: u64, received: Instant) -> bool {
+        match self {
+            Self::Lasting | Self::Current => false,
+            Self::Recent => received.elapsed() >= LIFETIME,
+            Self::After(after) => tick <= after || received.elapsed() >= LIFETIME,
+        }
+    }
+}
+
 pub struct Reading {
     /// Orders the request among all reads and writes; instants can tie.
     pub tick: u64,
     pub received: Instant,
+    /// For each page that another follows, the entries up to its end and what asks for the next.
+    pub continuations: Vec<(usize, Parameters)>,
     answer: Result<Answer, ApiError>,
     /// By the address of the read that mapped it, so that a long list is mapped once.
     listings: Mutex<HashMap<usize, Arc<Listing>>>,
@@ -60,6 +76,7 @@ impl Reading {
 
 #[derive(Default)]
 pub struct SharedReads {
+    pub bookmarks: Bookmarks,
     clock: AtomicU64,
     /// The tick of the last write that touched each operation.
     written: Mutex<HashMap<&'static str, u64>>,
@@ -177,14 +194,20 @@ impl SharedReads {
         // The old answer may be large, and is of no further use.
         *slot = None;
         let tick = self.tick();
-        let answer = operation.get(client, parameters, pages).await;
-        if let Ok((_, count @ 2..)) = answer {
-            lock(&self.pages).insert(key, count);
-        }
+        let mut continuations = Vec::new();
+        let fetched = operation.get(client, parameters, pages).await;
+        let answer = fetched.map(|fetched| {
+            if fetched.pages > 1 {
+                lock(&self.pages).insert(key, fetched.pages);
+            }
+            continuations = fetched.continuations;
+            fetched.answer
+        });
         Arc::clone(slot.insert(Arc::new(Reading {
             tick,
             received: Instant::now(),
-            answer: answer.map(|(answer, _)| answer),
+            continuations,
+            answer,
             listings: Mutex::default(),
         })))
     }

@@ -19,8 +19,8 @@ fn tally(project: &Project) -> BTreeMap<&'static str, usize> {
 }
 
 #[test]
-fn a_plan_costs_the_same_however_many_records_there_are_and_misses_no_drift() {
-    let expected = BTreeMap::from([
+fn a_companys_plan_costs_the_same_however_many_records_there_are_and_misses_no_drift() {
+    let mut expected = BTreeMap::from([
         ("whoami", 1),
         ("listDomains", 1),
         ("listDnsRecords", 5),
@@ -35,9 +35,24 @@ fn a_plan_costs_the_same_however_many_records_there_are_and_misses_no_drift() {
         ("getImmutability", 3),
         ("listRegistryTokens", 1),
     ]);
+    assert_eq!(
+        expected.values().sum::<usize>(),
+        41,
+        "the reference account"
+    );
+    for (operation, more) in [
+        ("listApps", 1),
+        ("listAppEnv", 10),
+        ("listAppReplicas", 10),
+        ("getBucketVersioning", 1),
+        ("getBucketCors", 1),
+        ("s3ListObjectsV2", 1),
+    ] {
+        *expected.entry(operation).or_default() += more;
+    }
     let project = Project::new(crate::BIN);
     let sandbox = project.sandbox();
-    reference::create(&project);
+    reference::create_company(&project, 20);
     sandbox.clear_requests();
     let record = format!("/dns-records/{}", project.id("cloider_dns_record.site3[0]"));
     let versioning = format!(
@@ -69,7 +84,7 @@ fn a_plan_costs_the_same_however_many_records_there_are_and_misses_no_drift() {
 
     drift(false);
     reference::grow(&project, reference::RECORDS);
-    assert_eq!(project.addresses().len(), 500);
+    assert_eq!(project.addresses().len(), 513);
     workload::impose_limits(&project);
     project.assert_empty_plan();
     assert_eq!(tally(&project), expected, "with 400 records");

@@ -100,7 +100,7 @@ impl State {
     fn admit(&mut self, request: &Request) -> Admission {
         let gateway = &mut self.gateway;
         if let Some(limiter) = &self.service.config.limiter
-            && request.s3_operation.is_none()
+            && !request.to_storage
         {
             gateway
                 .budget

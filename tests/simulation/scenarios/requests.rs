@@ -1,6 +1,6 @@
 //! How many requests slow work takes under the API's limits. `cargo xtask bench` runs the same work.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tfplugin::{ImportRequest, Provider, Value};
 use tokio::time::Instant;
@@ -160,7 +160,8 @@ async fn a_hundred_objects_beside_two_thousand_share_their_lists_and_their_delet
         panic!("{run}");
     };
     assert!(address == "old-7" && warning.summary.starts_with("Overwriting"));
-    assert!(world.tally().1 <= 240);
+    assert!(world.sandbox.requests().len() <= 240, "uploads included");
+    world.tally();
     let holds = |world: &World, key: &str| world.sandbox.object(&bucket, key).map(|it| it.bytes);
     assert!(new_keys(99).all(|key| holds(&world, &key).unwrap() == "ours"));
 
@@ -171,6 +172,37 @@ async fn a_hundred_objects_beside_two_thousand_share_their_lists_and_their_delet
     assert!(new_keys(99).all(|key| holds(&world, &key).is_none()));
     let left = (0..2000).filter(|number| holds(&world, &format!("old-{number}")).is_some());
     assert_eq!(left.count(), 1999);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_object_is_seen_on_any_page_before_it_is_overwritten_and_after() {
+    let mut world = limited(Duration::ZERO);
+    let bucket = world.bucket_with(600);
+    // Each is made after the whole list has expired: first, last, and on both sides of a page's end.
+    let keys = [
+        "a", "z", "old-278", "old-2780", "old-279", "old-458a", "old-5",
+    ];
+    let slow = json!({ "name": "slow", "engine": "postgresql" });
+    world.declare("slow", "database", slow);
+    world.declare_objects(&bucket, ["first".to_owned()]);
+    for key in keys {
+        for key in [key.to_owned(), format!("{key}-new")] {
+            let object = json!({ "bucket_id": bucket, "key": key, "content": "${slow.id}" });
+            world.declare(&key, "bucket_object", object);
+        }
+    }
+    (world.sandbox).configure(|config| config.provisioning_time = seconds(60));
+    let theirs = bucket.clone();
+    world.after("createDatabase", seconds(20), move |api| {
+        for key in keys {
+            api.put_object(&theirs, key, b"x", "text/plain").unwrap();
+        }
+    });
+    let run = world.apply_unjudged().await;
+    let said = &run.diagnostics[run.plan_warnings().len()..];
+    let warned: BTreeSet<_> = said.iter().map(|(address, _)| address.as_str()).collect();
+    assert_eq!(warned, BTreeSet::from(keys), "{run}");
+    assert!(world.terraform.plan().await.1.actions.is_empty());
 }
 
 async fn about_to_delete_three() -> (World, String) {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{ADDRESS, call, extend_state, records, verify_domains};
+use super::{ADDRESS, apps, call, extend_state, records, verify_domains};
 use crate::Project;
 
 /// The resources that are not DNS records.
@@ -19,6 +19,20 @@ pub fn create(project: &Project) {
     project.run(&domains).succeeds();
     verify_domains(project);
     project.apply().succeeds();
+}
+
+/// As [`create`], with what else a company has: ten apps with ten secrets each, and a site of two
+/// files in each of so many folders.
+pub fn create_company(project: &Project, folders: usize) {
+    apps::ten(project, 10);
+    for folder in 0..folders {
+        for name in ["index.html", "style.css"] {
+            let content = format!("{name} of {folder}\n").repeat(200);
+            project.file(format!("site/page-{folder}/{name}"), content);
+        }
+    }
+    project.file("site.tf", include_str!("site.tf"));
+    create(project);
 }
 
 /// Adds records to the account, the configuration and the state, until there are `total`.

@@ -13,11 +13,13 @@ pub fn objects(provider: &Plugin) -> Result<Measured> {
     let metered = Metered::new(provider)?;
     let bucket = crowded::bucket(&metered.project, 2_000);
     crowded::objects(&metered.project, &bucket, 100);
-    let (time_to_add, to_add) = apply(&metered)?;
+    let (time_to_add, to_api) = apply(&metered)?;
+    let to_add = metered.project.sandbox().requests().len();
     crowded::objects(&metered.project, &bucket, 0);
     let (time_to_remove, to_remove) = apply(&metered)?;
     let text = format!(
-        "{to_add} requests, {}; {to_remove} requests, {}",
+        "{to_add} requests ({} of them to storage), {}; {to_remove} requests, {}",
+        to_add - to_api,
         seconds(time_to_add),
         seconds(time_to_remove)
     );

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use harness::workload::reference::{self, DOMAINS, OTHER_RESOURCES};
+use harness::workload::reference::{self, DOMAINS, OTHER_RESOURCES, RECORDS};
 use harness::{Plugin, workload};
 use serde_json::{Value, json};
 
@@ -26,6 +26,14 @@ pub fn account(provider: &Plugin, records: usize) -> Result<Planned> {
     reference::create(&metered.project);
     reference::grow(&metered.project, records);
     plan(&metered, records + OTHER_RESOURCES)
+}
+
+/// The reference account, ten apps with ten secrets each, and a site of 1,000 files in 500 folders.
+pub fn company(provider: &Plugin) -> Result<Planned> {
+    let metered = Metered::new(provider)?;
+    reference::create_company(&metered.project, 500);
+    reference::grow(&metered.project, RECORDS);
+    plan(&metered, RECORDS + OTHER_RESOURCES)
 }
 
 /// Terraform's own cost: resources that it serves itself, with a DNS record's arguments and reference.
