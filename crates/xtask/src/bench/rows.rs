@@ -37,6 +37,8 @@ pub enum Row {
     Memory,
     /// A no-change plan of 10 apps with 10 secrets each
     Secrets,
+    /// A no-change plan of the reference account, those apps and a site
+    Company,
     /// Create 10 apps that build for 90 s
     Builds,
     /// Add 100 bucket objects beside 2,000, and remove them
@@ -47,6 +49,8 @@ pub enum Row {
     Site,
     /// Peak memory for that site
     SiteMemory,
+    /// Peak memory for an app of 100 MB
+    AppMemory,
 }
 
 impl Row {
@@ -109,6 +113,11 @@ impl Row {
                 "–".into(),
                 "at most 25 requests",
             ),
+            Self::Company => (
+                "No-change plan of a company: the reference account, those apps, and a site of 1,000 files in 500 folders",
+                "–".into(),
+                "at most 70 requests and 9 s",
+            ),
             Self::Builds => (
                 "Create 10 apps that build for 90 s",
                 "–".into(),
@@ -130,6 +139,11 @@ impl Row {
                 "no slower than `rclone sync --checksum`; within 1.5 times of it",
             ),
             Self::SiteMemory => ("Peak memory for that site", "–".into(), "at most 64 MiB"),
+            Self::AppMemory => (
+                "Peak memory for an app of 100 MB",
+                "–".into(),
+                "at most 64 MiB",
+            ),
         };
         format!("| {work} | {official} | {target} |")
     }
@@ -192,6 +206,8 @@ impl Bench {
             Row::Cpu => self.cpu(),
             Row::Memory => self.memory(),
             Row::Secrets => apps::secrets(&self.provider),
+            Row::Company => apps::company(&self.provider),
+            Row::AppMemory => apps::memory(&self.provider),
             Row::Builds => apps::builds(&self.provider),
             Row::Objects => crowded::objects(&self.provider),
             Row::Names => crowded::names(&self.provider),

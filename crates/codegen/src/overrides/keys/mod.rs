@@ -62,7 +62,7 @@ pub struct Override {
     /// Run in order, each only if its attributes changed; after a create too, for what that lacks.
     /// Example: `update: [setRegistrySettings, setImmutableTags]`
     pub update: Steps,
-    /// Run in order, each if state meets its `when`. Without any, a destroy only forgets the object.
+    /// Run in order, each if state meets its `when`. Without any, a destroy only forgets the object. Deletes whose request has the id in a list share one request when they come together.
     /// Example: `delete: deleteBucket`
     pub delete: Steps,
     /// An action runs the first step whose `when` holds, and never sends it twice.
