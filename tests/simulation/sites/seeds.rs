@@ -57,6 +57,10 @@ async fn play(mut rng: Rng) {
         site.sandbox.clear_faults();
 
         let stored = site.stored();
+        // A replacement that ends between its two halves leaves the files to nobody.
+        if run.destroyed.contains(IT) && site.terraform.state.is_empty() {
+            foreign.clone_from(&stored);
+        }
         foreign.retain(|name, content| {
             !folder.contains_key(name) || stored.get(name) == Some(content)
         });
