@@ -6,7 +6,8 @@ use tfplugin::Value;
 use super::{Change, partial};
 use crate::fault::Fault;
 use crate::planning::with_defaults;
-use crate::reading::{details, find};
+use crate::private::Private;
+use crate::reading::{details, drift, find};
 use crate::spec::{Attribute, Extent, Mode, Origin, Replace, Step};
 use crate::values::{condition, same};
 
@@ -40,6 +41,7 @@ pub async fn values_for(
     change: &Change<'_>,
     step: &Step,
     omitted: &[&str],
+    private: &Private,
 ) -> Result<Value, Fault> {
     let (resource, mut values) = (change.resource, change.wanted.clone());
     let is_held = |field: &str| !omitted.iter().any(|path| partial::is_at(field, path));
@@ -57,7 +59,9 @@ pub async fn values_for(
     if to_read.is_empty() {
         return Ok(values);
     }
-    let present = read(change, &to_read).await?;
+    let mut present = read(change, &to_read).await?;
+    // A secret that someone has made plain is still this resource's to hide or remove.
+    drift::hide_all_exposed(resource, change.prior, &mut present, &mut private.clone());
     for attribute in to_read {
         let value = present.get(attribute.name);
         // The API shows nothing for it while the object is of another kind.

@@ -73,7 +73,7 @@ impl<'a> StepWrite<'a> {
         }
         let private = self.journal.private();
         let omitted = partial::omitted(self.change, step, |name| private.is_due(name));
-        let values = &left_alone::values_for(self.change, step, &omitted).await?;
+        let values = &left_alone::values_for(self.change, step, &omitted, private).await?;
         let build = |context: Fetching| step.write.build(context);
         let whole = reader.require(Context { values, ..context }, build).await?;
         Ok(Box::new(Partial { whole, omitted }))

@@ -18,7 +18,27 @@ pub fn review(
 ) -> Vec<Diagnostic> {
     note_former_values(resource, prior, state, private);
     private.exposed.clear();
-    let mut warnings = Vec::new();
+    let warning = |(secret, key): (&str, String)| {
+        let detail = format!(
+            "It belongs to `{secret}`, but the API now shows its value to everyone who can see the \
+             {}. The next apply makes it secret again. Consider rotating it.",
+            resource.noun
+        );
+        let summary = format!("{key} of {} is no longer secret", resource.mention(prior));
+        Diagnostic::warning(summary, detail)
+    };
+    let exposed = hide_all_exposed(resource, prior, state, private);
+    exposed.into_iter().map(warning).collect()
+}
+
+/// Takes each secret that the API shows as a plain entry out of `state`. Gives its map and key.
+pub fn hide_all_exposed(
+    resource: &Resource,
+    prior: &Value,
+    state: &mut Value,
+    private: &mut Private,
+) -> Vec<(&'static str, String)> {
+    let mut exposed = Vec::new();
     for (_, sources) in resource.update.iter().flat_map(|step| step.fields) {
         let (secret, plain): (Vec<_>, Vec<_>) =
             (resource.attributes_named(sources)).partition(|one| one.sensitive);
@@ -27,18 +47,10 @@ pub fn review(
             .flat_map(|a| secret.iter().map(move |b| (a, b)))
         {
             let keys = hide_exposed(plain, secret, prior, state, private);
-            warnings.extend(keys.iter().map(|key| {
-                let detail = format!(
-                    "It belongs to `{}`, but the API now shows its value to everyone who can see \
-                     the {}. The next apply makes it secret again. Consider rotating it.",
-                    secret.name, resource.noun
-                );
-                let summary = format!("{key} of {} is no longer secret", resource.mention(state));
-                Diagnostic::warning(summary, detail)
-            }));
+            exposed.extend(keys.into_iter().map(|key| (secret.name, key)));
         }
     }
-    warnings
+    exposed
 }
 
 /// No request can change such an argument, so another value is a new name for the same thing.
