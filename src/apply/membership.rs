@@ -5,7 +5,7 @@ use tfplugin::Value;
 use super::{Change, Journal, write};
 use crate::fault::Fault;
 use crate::reading::{Reader, find};
-use crate::retry::{self, Freely, Write};
+use crate::retry::{self, Freely, WaitOut, Write};
 use crate::spec::{Context, Joins, Origin, Receipt};
 use crate::values::{text, walk};
 use crate::wait::Waiter;
@@ -52,9 +52,25 @@ async fn set_one(
         entry,
         is_joining,
     };
-    retry::send(edit, Freely::backing_off(), waiter)
+    retry::send(Patiently(&edit), Freely::backing_off(), waiter)
         .await
         .map(drop)
+}
+
+/// Waits out the refusals that the other resource's own update would.
+struct Patiently<'e, 'a>(&'e ListEdit<'a>);
+
+impl Write for Patiently<'_, '_> {
+    async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
+        let Joins {
+            resource, write, ..
+        } = self.0.joins;
+        let mut steps = resource.update.iter();
+        match steps.find(|step| step.write.id() == write.id()) {
+            Some(step) => retry::send(self.0, WaitOut::new(step), waiter).await,
+            None => self.0.send(waiter).await,
+        }
+    }
 }
 
 /// One attempt reads the other object's list first, so nothing is sent that has already landed.
@@ -66,7 +82,7 @@ struct ListEdit<'a> {
     is_joining: bool,
 }
 
-impl Write for ListEdit<'_> {
+impl Write for &ListEdit<'_> {
     async fn send(&mut self, waiter: &mut Waiter<'_>) -> Result<Receipt, Fault> {
         let (joins, id) = (self.joins, self.id);
         let mut other = joins.resource.stub(id);
