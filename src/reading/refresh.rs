@@ -10,7 +10,7 @@ use crate::fault::Fault;
 use crate::private::Private;
 use crate::session::Freshness;
 use crate::spec::{Attribute, Mode, Origin, Replace, Resource};
-use crate::values::{import_id, is_empty, response};
+use crate::values::{import_id, is_empty, parent_id, response};
 
 /// The new state, or `None` if the object is gone.
 pub async fn refresh(
@@ -24,7 +24,15 @@ pub async fn refresh(
     }
     let (resource, preferences) = (reader.resource, reader.session.preferences);
     secrets::remember_all(resource.attributes, prior);
-    let Some(object) = find::stored(reader, prior, private).await? else {
+    let found = match find::stored(reader, prior, private).await {
+        Err(Fault::Api(error)) if error.is_objection() => {
+            let warning = failed_parent_warning(reader, prior, &error).await;
+            warnings.push(warning.ok_or(error)?);
+            return Ok(Some(prior.clone()));
+        }
+        found => found?,
+    };
+    let Some(object) = found else {
         if private.account.is_none() {
             warnings.push(unrecorded_account_warning(
                 &reader.session.account_mention(),
@@ -117,6 +125,24 @@ fn check_complete(resource: &Resource, values: &Value) -> Result<(), ApiError> {
         ))),
         None => Ok(()),
     }
+}
+
+/// A parent that has failed refuses reads for good, and an error would block the plan that ends that.
+async fn failed_parent_warning(
+    reader: &Reader<'_>,
+    values: &Value,
+    error: &ApiError,
+) -> Option<Diagnostic> {
+    let parent = reader.resource.parent.as_ref()?.resource;
+    let stub = parent.stub(&parent_id(reader.resource, values)?);
+    let object = find::current(&reader.of(parent), &stub).await.ok()??;
+    let (noun, failed) = (parent.noun, parent.status.as_ref()?.failed);
+    let detail = format!(
+        "{error}\nIts {noun} is {failed}. State keeps what it had. If you are deleting or replacing \
+         the {noun}, this goes with it: forget it with `terraform state rm` first."
+    );
+    let summary = format!("Can't read {}", reader.resource.mention(values));
+    (object.status == failed).then(|| Diagnostic::warning(summary, detail))
 }
 
 /// State from the official provider does not say whose it is.
