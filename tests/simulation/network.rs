@@ -40,6 +40,8 @@ pub struct Traffic {
     pub intrusions: Vec<Object>,
     /// The ids of what they deleted during its create, and of what a teardown left half deleted.
     pub damaged: Vec<String>,
+    /// The addresses that got a 200 for a write that was not carried out.
+    pub misled: Vec<String>,
     /// The secrets of keys and tokens, which the sandbox shows once and does not store.
     pub issued: Vec<String>,
     pub has_late_creates: bool,
@@ -273,6 +275,9 @@ impl Traffic {
             let answer = exchange.response_json();
             let secret = answer["secret_key"].as_str().or(answer["secret"].as_str());
             self.issued.extend(secret.map(str::to_owned));
+        }
+        if exchange.method != "GET" && exchange.status == 200 && !exchange.took_effect {
+            (self.misled).extend(caller.as_ref().map(|caller| caller.address.clone()));
         }
         if exchange.took_effect {
             self.writes.push(Write {

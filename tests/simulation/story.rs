@@ -133,8 +133,16 @@ impl Story {
             let Some(app) = self.rng.choice(Vec::from_iter(apps)) else {
                 break;
             };
+            let port = app.arguments["port"].clone();
             generators::edit_one_value(&mut app.arguments, &mut self.rng);
+            let cannot_start =
+                app.arguments["image"] == FIXED_PORT_IMAGE && app.arguments["port"] != port;
+            let earlier = self.world.terraform.configuration.clone();
             self.change_to(edited, true).await?;
+            // The apply passes all the same if the port is ignored, or someone deploys another tag.
+            if cannot_start {
+                self.world.terraform.configuration = earlier;
+            }
             self.world.converge().await?;
         }
         Ok(())
@@ -312,11 +320,12 @@ impl Story {
             let declaration = configuration.get_mut(&address).unwrap();
             // To ignore a changed reference would be to ask for one that dangles, and a secret that
             // is exposed is hidden again whatever is ignored.
+            let exposes = edits.iter().any(|edit| edit.fields[0] == "secret_env");
             let may_ignore_all = state.get(&address).is_some_and(|held| {
                 let has_no_references =
                     held.dependencies.is_empty() && declaration.dependencies().is_empty();
                 Object::of(held) == object && (has_no_references || object.ty == "bucket_object")
-            }) && edits.iter().all(|edit| edit.fields[0] != "secret_env");
+            }) && !exposes;
             // An image that listens on one port has to change with it.
             let is_bound =
                 *argument == "image_tag" && declaration.arguments["image"] == FIXED_PORT_IMAGE;

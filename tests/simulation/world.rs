@@ -114,6 +114,7 @@ impl World {
         let (existed, existing) = (found.objects(), left.objects());
         let aftermath = self.await_aftermath().await;
         let writes = take(&mut self.network.traffic().writes);
+        let misled = take(&mut self.network.traffic().misled);
         let damaged = self.network.traffic().damaged.clone();
 
         let mut lasting = aftermath
@@ -151,6 +152,7 @@ impl World {
                 late_writes: &self.late_writes,
                 forced: &forced,
                 damaged: &damaged,
+                misled: &misled,
                 lists_were_current,
             };
             outcome.judge()?;
@@ -327,11 +329,12 @@ impl World {
         self.network.traffic().hazards = None;
     }
 
-    /// Resumes what must run to be changed, and replaces what has failed if it holds things up.
+    /// Resumes what must run to be changed, and replaces or forgets what holds things up.
     pub fn follow_advice(&mut self, run: &Run) {
         let Terraform {
             configuration,
             options,
+            state,
             ..
         } = &mut self.terraform;
         for (address, said) in run.diagnostics.iter().filter(|_| run.has_failed()) {
@@ -341,6 +344,16 @@ impl World {
                 }
                 Some(_) if said.summary.ends_with("is Failed") => {
                     options.replace.insert(address.clone());
+                }
+                // A cluster that was paused after a failed teardown no longer shows its damage.
+                Some(one) if said.detail.contains("LoadBalancer not found") => {
+                    let damaged = &self.network.traffic().damaged;
+                    let is_damaged = |used: &String| damaged.contains(&Object::of(&state[used]).id);
+                    (options.replace).extend(one.dependencies().into_iter().filter(is_damaged));
+                }
+                _ if said.detail.contains("this goes with it: forget it") => {
+                    let forgotten = state.remove(address);
+                    self.strays.extend(forgotten.as_ref().map(Object::of));
                 }
                 _ => {}
             }

@@ -57,6 +57,14 @@ fn is_shown_destroyed(outcome: &Outcome, object: &Object) -> bool {
     })
 }
 
+/// As a target is that leaves its app: the plan shows an update with a new id.
+fn is_shown_made_anew(outcome: &Outcome, object: &Object) -> bool {
+    holders(&outcome.plan.refreshed, object).any(|address| {
+        let change = outcome.plan.changes.get(address);
+        change.is_some_and(|change| change.plan.planned_state.get("id").is_unknown())
+    })
+}
+
 /// The warning may come with the plan of another resource, if it names the object.
 fn is_warned_about(outcome: &Outcome, object: &Object) -> bool {
     let state = &outcome.plan.refreshed;
@@ -91,7 +99,9 @@ fn may_delete(outcome: &Outcome, object: &Object, record: &Json) -> bool {
                     .any(|address| state[address].is_tainted || outcome.forced.contains(address))
         };
         is_shown_destroyed(outcome, cause)
-            && (is_warned_about(outcome, cause) || !is_kept && needs_no_warning())
+            && (is_warned_about(outcome, cause)
+                || is_shown_made_anew(outcome, object)
+                || !is_kept && needs_no_warning())
     })
 }
 

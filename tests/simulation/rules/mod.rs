@@ -84,6 +84,8 @@ pub struct Outcome<'a> {
     pub forced: &'a BTreeSet<String>,
     /// As [`Traffic::damaged`](crate::simulation::network::Traffic::damaged).
     pub damaged: &'a [String],
+    /// As [`Traffic::misled`](crate::simulation::network::Traffic::misled).
+    pub misled: &'a [String],
     /// The plan cannot have read a list from before the last write.
     pub lists_were_current: bool,
 }

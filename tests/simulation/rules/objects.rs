@@ -86,6 +86,8 @@ impl Evidence<'_> {
                 .as_ref()
                 .filter(|_| caller.ty.is_created_by(operation))
                 && let Some(first) = made.insert(&caller.address, second)
+                // Someone deleted it before a list showed it.
+                && !self.damaged.contains(first)
             {
                 return Rule::NothingDuplicated
                     .broken(format!("{} made both {first} and {second}", caller.address));

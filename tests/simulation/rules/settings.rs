@@ -4,7 +4,7 @@ use super::losses::is_warned_of;
 use super::{Outcome, Rule, Verdict, deletes_what_another_keeps};
 use crate::simulation::inventory::{Object, holders};
 use crate::simulation::stored::{Field, is_same, stale_secret};
-use crate::simulation::terraform::{ALL, Action};
+use crate::simulation::terraform::{ALL, Action, without_remark};
 
 pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
     let (run, state) = (outcome.run, &outcome.terraform.state);
@@ -35,6 +35,7 @@ pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
             let is_free = declaration.ignores(&name) || outcome.was_written_late(&object, &name);
             if let Some(configured) = configured.filter(|_| is_new || !is_free)
                 && !is_same(&configured, &stored)
+                && !is_doubted_after_a_false_success(outcome, address, &name)
             {
                 return Rule::StoredAsConfigured
                     .broken(format!("{address}: `{name}` is {stored}, not {configured}"));
@@ -44,11 +45,19 @@ pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
     Ok(())
 }
 
+/// Where a success has no body, a refusal that turns into an empty 200 looks like one.
+fn is_doubted_after_a_false_success(outcome: &Outcome, address: &String, field: &str) -> bool {
+    let doubt = format!("does not show the new `{field}`");
+    let mut said = outcome.run.diagnostics.iter();
+    outcome.misled.contains(address)
+        && said.any(|(about, said)| about == address && said.summary.contains(&doubt))
+}
+
 /// Whether the plan warned of a loss that only the next plan can mend.
 fn is_known_to_be_going(outcome: &Outcome, address: &String) -> bool {
     let needed = &outcome.terraform.state[address].dependencies;
     let mut causes = needed.iter().chain([address]);
-    causes.any(|cause| is_warned_of(outcome.run, |about| about == cause))
+    causes.any(|cause| is_warned_of(outcome.run, |about| without_remark(about) == cause))
 }
 
 pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
@@ -94,6 +103,7 @@ fn is_named_in_a_warning(outcome: &Outcome, address: &str, object: &Object, fiel
     let mut own = said.iter().filter(|(about, _)| about == address);
     own.any(|(_, said)| match field.split_once('.') {
         Some((_, key)) => said.summary.contains("deletes") && said.summary.contains(key),
+        None if field == "env" && said.summary.ends_with("is no longer secret") => true,
         None => {
             said.summary.ends_with("did not go live") && said.detail.contains(&format!("`{field}`"))
         }

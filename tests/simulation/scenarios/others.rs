@@ -94,3 +94,50 @@ async fn a_tainted_app_whose_delete_failed_still_hides_an_exposed_secret() {
         "{run}"
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_removed_secret_that_someone_exposed_does_not_stay_among_ignored_variables() {
+    let secrets = json!({ "OURS": "hidden-1" });
+    let mut world = app(json!({ "env": { "MODE": "a" }, "secret_env": secrets })).await;
+    assert!(world.edit_by_hand(edit("app", "secret_env"), &Object::of(world.it())));
+    sleep(A_WHILE).await;
+    world.edit(json!({ "env": { "MODE": "b" }, "secret_env": { "NEW": "hidden-2" } }));
+    let declaration = world.terraform.configuration.get_mut(IT).unwrap();
+    declaration.ignore_changes = Some("env");
+    world.succeed().await;
+    let stored = world.sandbox.stored()["apps"][0]["variables"].to_string();
+    assert!(
+        stored.contains("MODE") && !stored.contains("OURS"),
+        "{stored}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_waits_to_join_a_database_that_is_busy() {
+    let mut world = world();
+    let database =
+        json!({ "name": "shop", "engine": "redis", "trusted_sources": ["app-name:trusted"] });
+    world.declare("database", "database", database);
+    world.succeed().await;
+    world.inject(Fault::status(409).on("setDatabaseTrustedSources"));
+    let trusted_by = ["${database.id}"];
+    let app = json!({ "name": "trusted", "image": "nginx", "port": 80, "trusted_by": trusted_by });
+    world.declare(IT, "app", app);
+    world.sandbox.clear_requests();
+    world.succeed().await;
+    assert_eq!(world.sandbox.count("setDatabaseTrustedSources"), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_objects_of_a_failed_bucket_do_not_block_a_plan() {
+    let mut world = world();
+    world.declare("bucket", "bucket", json!({ "name": "files" }));
+    let object = json!({ "bucket_id": "${bucket.id}", "key": "a.txt", "content": "ours" });
+    world.declare(IT, "bucket_object", object);
+    world.succeed().await;
+    let bucket = Object::of(&world.terraform.state["bucket"]).id;
+    world.sandbox.set_status(&bucket, "Failed").unwrap();
+    let run = world.succeed().await;
+    assert!(run.to_string().contains("Its bucket is Failed"), "{run}");
+    assert!(world.has_it());
+}

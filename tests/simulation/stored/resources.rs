@@ -153,6 +153,12 @@ fn app(it: &mut Comparison) -> Option<()> {
     let trusting = trusting
         .map(|database| database["hashed_id"].clone())
         .collect();
+    // A database that is being deleted admits nobody, and its own resource answers for that.
+    let is_living = |id: &&Json| {
+        let mut databases = it.account.living("databases");
+        databases.any(|database| database["shown"]["hashed_id"] == **id)
+    };
+    let joined = items(&joined).filter(is_living).cloned().collect();
     it.expect("trusted_by", joined, &trusting);
     Some(())
 }
