@@ -90,6 +90,12 @@ impl World {
         let is_forestalled = take(&mut self.is_forestalled);
         let has_changes = !run.actions.is_empty();
         self.let_others_write(has_changes).await;
+        if let Some(plan) = &plan {
+            // Someone may have made anew what the refresh found gone.
+            let held = Object::all_of(&plan.refreshed);
+            let written = self.late_writes.iter().map(|(object, _)| object.clone());
+            (self.strays).extend(written.filter(|object| !held.contains(object)));
+        }
         if let Some(plan) = plan.as_ref().filter(|_| is_forestalled) {
             self.forestall(plan);
         }

@@ -164,9 +164,9 @@ impl Evidence<'_> {
             {
                 Ok(())
             }
+            (None, _) if self.excused.contains(object) => Ok(()),
             (None, Some(address)) => Rule::NothingForgotten
                 .broken(format!("{address} left the state, but {object} exists")),
-            (None, None) if self.excused.contains(object) => Ok(()),
             _ => Rule::NothingLost
                 .broken(format!("{object} is in no state, and no error leads to it")),
         }
