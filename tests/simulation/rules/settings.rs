@@ -1,9 +1,11 @@
 //! What the configuration sets is stored, and what it leaves to others is left alone.
 
+use serde_json::Value as Json;
+
 use super::losses::is_warned_of;
 use super::{Outcome, Rule, Verdict, deletes_what_another_keeps};
 use crate::simulation::inventory::{Object, holders};
-use crate::simulation::stored::{Field, is_same, stale_secret};
+use crate::simulation::stored::{Field, THEIRS, is_same, stale_secret};
 use crate::simulation::terraform::{ALL, Action, without_remark};
 
 pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
@@ -47,10 +49,11 @@ pub fn stored_as_configured(outcome: &Outcome) -> Verdict {
 
 /// Where a success has no body, a refusal that turns into an empty 200 looks like one.
 fn is_doubted_after_a_false_success(outcome: &Outcome, address: &String, field: &str) -> bool {
-    let doubt = format!("does not show the new `{field}`");
+    let name = format!("`{field}`");
+    let is_doubt = |text: &str| text.contains("does not show the new") && text.contains(&name);
     let mut said = outcome.run.diagnostics.iter();
     outcome.misled.contains(address)
-        && said.any(|(about, said)| about == address && said.summary.contains(&doubt))
+        && said.any(|(about, said)| about == address && is_doubt(&said.summary))
 }
 
 /// Whether the plan warned of a loss that only the next plan can mend.
@@ -81,6 +84,7 @@ pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
                 });
                 if is_left_to_others
                     && !is_same(earlier, &stored)
+                    && !(name == "env" && hides_a_secret(outcome, object, earlier, &stored))
                     && !is_named_in_a_warning(outcome, address, object, &name)
                 {
                     return Rule::UnsetIsLeftAlone.broken(format!(
@@ -93,6 +97,24 @@ pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
     Ok(())
 }
 
+/// A secret that someone made plain leaves the plain variables again, whatever is ignored.
+fn hides_a_secret(outcome: &Outcome, object: &Object, earlier: &Json, stored: &Json) -> bool {
+    let mut rest = earlier.as_object().cloned().unwrap_or_default();
+    let is_warned_of = |key: &str| {
+        let mut said = outcome
+            .run
+            .plan_warnings()
+            .iter()
+            .map(|(_, said)| &said.summary);
+        said.any(|text| text.starts_with(key) && text.ends_with("is no longer secret"))
+    };
+    let is_exposed_late = outcome.was_written_late(object, "secret_env");
+    rest.retain(|key, _| {
+        stored.get(key).is_some() || !(is_warned_of(key) || is_exposed_late && key != THEIRS)
+    });
+    is_same(&rest.into(), stored)
+}
+
 /// As when a revert takes back what a failed apply had stored. Of a write that came after the plan,
 /// only the apply can warn.
 fn is_named_in_a_warning(outcome: &Outcome, address: &str, object: &Object, field: &str) -> bool {
@@ -103,7 +125,6 @@ fn is_named_in_a_warning(outcome: &Outcome, address: &str, object: &Object, fiel
     let mut own = said.iter().filter(|(about, _)| about == address);
     own.any(|(_, said)| match field.split_once('.') {
         Some((_, key)) => said.summary.contains("deletes") && said.summary.contains(key),
-        None if field == "env" && said.summary.ends_with("is no longer secret") => true,
         None => {
             said.summary.ends_with("did not go live") && said.detail.contains(&format!("`{field}`"))
         }
