@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 
 use crate::api::{Api, Operation};
 use crate::mistakes::{Mistakes, Report};
-use crate::overrides::{Attribute, Attributes, Loaded, Override};
+use crate::overrides::{Attribute, Attributes, Loaded, Override, Short};
 use crate::shape::{Form, Shape};
 
 pub fn check(api: &Api, overrides: &[Loaded]) -> Result<(), Report> {
@@ -90,14 +90,16 @@ fn takes_every_field(keys: &Override, id: &str, users: &[&Override]) -> bool {
 
 /// The entry of `attributes` that is for a field.
 fn entry(attributes: &Attributes, field: &str) -> Option<Attribute> {
-    attributes.iter().find_map(|(name, keys)| {
-        let keys = keys.expanded();
-        let claims = match &keys.field {
+    let snake_case = field.to_snake_case();
+    let claims = |(name, keys): &(&String, &Short<Attribute>)| match keys {
+        Short::Name(own) => own == field,
+        Short::Full(keys) => match &keys.field {
             Some(fields) => fields.as_slice() == [field],
-            None => name == field || *name == field.to_snake_case(),
-        };
-        claims.then_some(keys)
-    })
+            None => *name == field || **name == snake_case,
+        },
+    };
+    let (_, keys) = attributes.iter().find(claims)?;
+    Some(keys.expanded())
 }
 
 /// The fields and parameters that `send` leaves out of an operation's requests.
