@@ -28,8 +28,16 @@ pub async fn one_apply_is_enough(
     let is_excused = |address: &String| {
         let mut warnings = run.plan_warnings().iter();
         let is_serious = |summary: &str| !HARMLESS.iter().any(|words| summary.contains(words));
+        // The warning about a `-replace` comes with the plan of another resource.
+        let replaced = terraform.state.get(address).and_then(|one| {
+            let name = one.values.get("name").as_str()?;
+            Some(format!("This plan replaces the {} {name},", one.ty.name))
+        });
+        let is_named = |summary: &str| replaced.as_ref().is_some_and(|it| summary.starts_with(it));
         contested.contains(address)
-            || warnings.any(|(about, said)| about == address && is_serious(&said.summary))
+            || warnings.any(|(about, said)| {
+                about == address && is_serious(&said.summary) || is_named(&said.summary)
+            })
     };
     for (address, said) in run.errors() {
         // No provider is told of `create_before_destroy`, so its plan cannot foresee this.
