@@ -84,7 +84,7 @@ pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
                 });
                 if is_left_to_others
                     && !is_same(earlier, &stored)
-                    && !(name == "env" && hides_a_secret(outcome, object, earlier, &stored))
+                    && (name != "env" || !hides_a_secret(outcome, object, earlier, &stored))
                     && !is_named_in_a_warning(outcome, address, object, &name)
                 {
                     return Rule::UnsetIsLeftAlone.broken(format!(
