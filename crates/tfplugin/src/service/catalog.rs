@@ -42,10 +42,7 @@ impl Service {
         _: wire::Nothing,
         _: &mut Diagnostics,
     ) -> Handled<wire::Schemas> {
-        if let Some(schemas) = self.schemas.get() {
-            return Ok(schemas.clone());
-        }
-        let schemas = wire::Schemas {
+        Ok(wire::Schemas {
             features: Some(FEATURES),
             provider: Some(self.schema(Kind::Provider, "")?.into()),
             resources: self.schemas_of(Kind::Resource)?,
@@ -55,8 +52,7 @@ impl Service {
             actions: self.schemas_of(Kind::Action)?,
             functions: self.signatures(),
             ..Default::default()
-        };
-        Ok(self.schemas.get_or_init(|| schemas).clone())
+        })
     }
 
     pub(super) async fn identity_schemas(

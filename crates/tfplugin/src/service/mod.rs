@@ -14,11 +14,11 @@ mod rpc;
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::watch;
 
-use crate::{Diagnostic, Kind, Redact, wire};
+use crate::{Diagnostic, Kind, Redact};
 use configured::Configured;
 use erased::Erased;
 use layout::Layout;
@@ -29,7 +29,6 @@ pub(crate) struct Service {
     provider: Box<dyn Erased>,
     redact: Redact,
     layouts: Mutex<HashMap<(Kind, String), Arc<Layout>>>,
-    schemas: OnceLock<wire::Schemas>,
     configured: Configured,
     /// Learnt in validation, which precedes every plan.
     client_has_write_only: AtomicBool,
@@ -43,7 +42,6 @@ impl Service {
             provider,
             redact,
             layouts: Mutex::default(),
-            schemas: OnceLock::new(),
             configured: Configured::default(),
             client_has_write_only: AtomicBool::new(false),
             running: watch::Sender::new(()),

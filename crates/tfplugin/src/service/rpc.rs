@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use futures::future::{BoxFuture, FutureExt};
 use futures::stream::{self, BoxStream, StreamExt};
-use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Request, Response, Status};
 
@@ -89,17 +89,24 @@ impl Service {
         self: Arc<Self>,
         method: &'static str,
         work: impl FnOnce(Arc<Self>) -> F,
-    ) -> JoinHandle<F::Output>
+    ) -> oneshot::Receiver<F::Output>
     where
         F: Future<Output: Send> + Send + 'static,
     {
+        let (sender, outcome) = oneshot::channel();
+        let work = Box::pin(work(self.clone()));
+        self.start(method, work.map(|reply| drop(sender.send(reply))).boxed());
+        outcome
+    }
+
+    /// Takes one type of work, since tokio's code for a task is compiled again for each type.
+    fn start(&self, method: &'static str, work: BoxFuture<'static, ()>) {
         tracing::trace!(method, "Terraform called");
         let running = self.running.subscribe();
-        let work = Box::pin(work(self));
         tokio::spawn(async move {
             let _running = running;
-            work.await
-        })
+            work.await;
+        });
     }
 
     fn reply<R: Reply>(&self, outcome: Handled<R>, mut report: Diagnostics) -> R {
@@ -140,8 +147,7 @@ impl Service {
     }
 }
 
-async fn join<T>(task: JoinHandle<T>) -> Result<T, Status> {
-    // The error would show the message of a panic, so it is not passed on.
+async fn join<T>(task: oneshot::Receiver<T>) -> Result<T, Status> {
     task.await
         .map_err(|_| Status::internal("the provider failed while preparing its reply"))
 }
