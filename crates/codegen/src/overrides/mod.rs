@@ -4,6 +4,8 @@ pub mod implied;
 mod keys;
 mod structure;
 
+use std::sync::LazyLock;
+
 pub use keys::*;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -18,9 +20,8 @@ pub struct Loaded<'a> {
     pub keys: Option<Override>,
 }
 
-pub fn json_schema() -> Json {
-    schemars::schema_for!(Override).to_value()
-}
+pub static JSON_SCHEMA: LazyLock<Json> =
+    LazyLock::new(|| schemars::schema_for!(Override).to_value());
 
 pub fn parse<'a>(
     sources: impl Iterator<Item = (&'a str, &'a str)>,
@@ -42,9 +43,8 @@ pub fn parse<'a>(
 }
 
 pub fn load<'a>(files: &'a [File<'a>]) -> Vec<Loaded<'a>> {
-    let schema = json_schema();
     let load = |location: Location<'a>| Loaded {
-        keys: checked(&location, &schema),
+        keys: checked(&location, &JSON_SCHEMA),
         location,
     };
     files.iter().map(File::root).map(load).collect()

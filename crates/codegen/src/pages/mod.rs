@@ -26,7 +26,7 @@ pub fn folders() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn render(provider: &Provider, functions: &Functions, sources: &Files) -> Files {
-    let schema = overrides::implied::without_retired_keys(overrides::json_schema());
+    let schema = overrides::implied::without_retired_keys(overrides::JSON_SCHEMA.clone());
     let conventions = conventions::json_schema();
     let mut files = Files::from([
         (
