@@ -199,7 +199,9 @@ async fn fetch_unknown_values(
     journal: &mut Journal,
     values: &mut Value,
 ) -> Result<(), Fault> {
-    for (attribute, fault) in wait::until_fetched(&change.reader, values).await? {
+    let reader = &change.reader;
+    let missing = wait::until_fetched(reader.resource, &reader.limit(), reader, values).await?;
+    for (attribute, fault) in missing {
         let cause = fault.map_or("The API's answer is empty.".to_owned(), |one| one.detail());
         journal.warn(Diagnostic::warning(
             format!(

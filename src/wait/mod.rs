@@ -7,6 +7,7 @@ mod command;
 mod company;
 #[cfg(test)]
 pub mod fakes;
+mod fetched;
 mod job;
 mod log;
 mod object;
@@ -22,6 +23,7 @@ use std::time::Duration;
 
 pub use command::until_exit;
 pub use company::until_others_have_written;
+pub use fetched::until_fetched;
 use jiff::Timestamp;
 pub use job::{JobEnd, JobProbe, newest_job, until_job_ends, until_job_is_listed};
 pub use log::{Log, LogProbe};
@@ -32,7 +34,7 @@ pub use status::{
     is_settled, until_ready, until_restarted, until_settled, until_settled_now, until_status,
 };
 use tfplugin::Progress;
-pub use written::{Comparison, Expectation, shows_write, until_fetched, until_shown};
+pub use written::{Comparison, Expectation, shows_write, until_shown};
 
 use crate::api::ApiError;
 use crate::deadline::Deadline;

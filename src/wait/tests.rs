@@ -1,11 +1,12 @@
 use std::sync::Mutex;
 
 use super::fakes::{FakeObject, Script, TIME_LIMIT, assert_fails, error, object, seconds, waiter};
+use super::fetched::DetailProbe;
 use super::*;
 use crate::fault::Fault;
 use crate::generated::resources::{APP, BUCKET_KEY, DATABASE};
 use crate::session::Freshness;
-use crate::spec::{Job, JobState};
+use crate::spec::{Attribute, Job, JobState};
 use tfplugin::Value;
 
 #[tokio::test(start_paused = true)]
@@ -244,6 +245,61 @@ async fn an_unclear_write_that_restarts_is_judged_at_the_restarts_end() {
         let expected = Script::new(&[false, true]);
         let is_shown = shows_write(&waiter(&DATABASE), &probe, &expected, restarts).await;
         assert_eq!(is_shown.unwrap(), restarts);
+    }
+}
+
+/// Each read of a database's password: its text, `empty`, or a failing HTTP code.
+impl DetailProbe for Script<&'static str> {
+    fn freshness_now(&self) -> Freshness {
+        Freshness::After(self.calls.get() as u64)
+    }
+
+    async fn fetch(
+        &self,
+        names: &[&str],
+        values: &mut Value,
+        freshness: Freshness,
+    ) -> Vec<(&'static Attribute, Fault)> {
+        assert_eq!(names, ["password"]);
+        let is_fresh = matches!(freshness, Freshness::After(_));
+        assert_eq!(is_fresh, self.calls.get() > 0);
+        let answer = self.next();
+        if let Ok(status) = answer.parse() {
+            let attribute = DATABASE.attribute("password").unwrap();
+            return vec![(attribute, error(status, "").into())];
+        }
+        if answer != "empty" {
+            values.set("password", answer.into());
+        }
+        Vec::new()
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_with_its_own_request_has_a_while_to_come() {
+    for (status, answers, password, failures, waited) in [
+        (
+            "Ready",
+            &["502", "empty", "text"][..],
+            Some("text"),
+            &[][..],
+            3,
+        ),
+        ("Ready", &["empty", "502"], None, &[Some(502)], 32),
+        ("Ready", &["502", "empty"], None, &[None], 32),
+        ("Paused", &["empty"], None, &[], 0),
+    ] {
+        let (waiter, probe) = (waiter(&DATABASE), Script::new(answers));
+        let mut values =
+            Value::from_iter([("status", status.into()), ("password", Value::Unknown)]);
+        let missing = until_fetched(&DATABASE, waiter.deadline(), &probe, &mut values).await;
+        let code = |fault: Option<Fault>| Some(fault?.api()?.status?.as_u16());
+        let codes = Vec::from_iter(missing.unwrap().into_iter().map(|(_, fault)| code(fault)));
+        assert_eq!(
+            (values.get("password").as_str(), &*codes, seconds(&waiter)),
+            (password, failures, waited),
+            "{status} {answers:?}"
+        );
     }
 }
 

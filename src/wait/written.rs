@@ -11,10 +11,7 @@ use super::schedule::Hopeless;
 use super::status::is_settled;
 use super::{Backoff, GRACE, Probe, Waiter};
 use crate::fault::Fault;
-use crate::reading::{Reader, details};
-use crate::session::Freshness;
-use crate::spec::{Attribute, Object, Origin};
-use crate::values::condition;
+use crate::spec::Object;
 
 /// How long a read may go on showing the old value before the API is taken to have overruled it.
 const READ_BACK: Duration = Duration::from_secs(15);
@@ -88,43 +85,5 @@ pub async fn shows_write(
         if is_shown || !restarts || is_settled(waiter.resource, &object) {
             return Ok(is_shown);
         }
-    }
-}
-
-/// Reads into `values` the unknown attributes that have a request of their own. Gives those that
-/// did not come in time, each with the fault of its last read, if that failed.
-pub async fn until_fetched(
-    reader: &Reader<'_>,
-    values: &mut Value,
-) -> Result<Vec<(&'static Attribute, Option<Fault>)>, Fault> {
-    let (started, mut backoff) = (Instant::now(), Backoff::default());
-    let mut freshness = Freshness::Current;
-    loop {
-        let attributes = reader.resource.attributes.iter();
-        let open: Vec<_> = attributes
-            .filter(|one| matches!(one.origin, Origin::Once(_) | Origin::Each(_)))
-            .filter(|one| values.get(one.name).is_unknown())
-            .map(|one| one.name)
-            .collect();
-        let is_open = |one: &Attribute| open.contains(&one.name);
-        let faults = details::complete(reader, values, freshness, is_open).await;
-        let fault_of = |one: &Attribute| {
-            let own = faults.iter().find(|(other, _)| other.name == one.name);
-            own.map(|(_, fault)| fault.clone())
-        };
-        let missing: Vec<_> = (reader.resource.attributes_named(&open))
-            .filter(|one| values.get(one.name).is_unknown())
-            .filter(|one| condition::is_met(one.fetch_when, values))
-            .map(|one| (one, fault_of(one)))
-            .collect();
-        if missing.is_empty() {
-            return Ok(missing);
-        }
-        if started.elapsed() > GRACE {
-            mark!("a value cannot be fetched in time");
-            return Ok(missing);
-        }
-        freshness = reader.fresh();
-        reader.sleep(backoff.next()).await?;
     }
 }
