@@ -43,10 +43,19 @@ fn warning(context: Context, private: &Private, attribute: &Attribute) -> Option
         Some(sent) => {
             let wanted = keys_of_step(context, attribute);
             sent.difference(&wanted).next()?;
-            (
-                format!("What has left `{name}` stays on {mention}"),
-                format!("It no longer has {}.", listed(sent.difference(&wanted))),
-            )
+            let left = listed(sent.difference(&wanted));
+            // A plan is given null for an ignored argument too.
+            if context.values.get(name).is_null() {
+                (
+                    format!("What was sent of `{name}` stays on {mention}"),
+                    format!("It no longer has {left}, unless `ignore_changes` covers it."),
+                )
+            } else {
+                (
+                    format!("What has left `{name}` stays on {mention}"),
+                    format!("It no longer has {left}."),
+                )
+            }
         }
     };
     let verb = if has_version { "Change" } else { "Set" };

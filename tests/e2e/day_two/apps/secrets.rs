@@ -91,6 +91,30 @@ fn a_plan_says_what_to_set_for_a_write_only_change_that_it_cannot_send() {
 }
 
 #[test]
+fn a_plan_does_not_claim_that_an_ignored_write_only_map_was_emptied() {
+    let Some(project) = with_write_only() else {
+        return;
+    };
+    let app = |ignored: &str| {
+        image_app(&format!(
+            r#"
+            secret_env_wo         = {{ TOKEN = "kept" }}
+            secret_env_wo_version = 1
+            lifecycle {{ ignore_changes = {ignored} }}
+            "#
+        ))
+    };
+    project.applies(app("[]"));
+    for ignored in ["all", "[secret_env_wo]"] {
+        (project.write(app(ignored)).apply().succeeds())
+            .says("No changes")
+            .says("unless `ignore_changes` covers it")
+            .never_says("has left");
+    }
+    assert_eq!(variables(&project, "env"), json!({ "TOKEN": "kept" }));
+}
+
+#[test]
 fn a_secret_that_loses_its_flag_is_not_shown_and_gets_it_back() {
     let project = project();
     let mut lists = vec![("env", "secret_env"), ("build-env", "secret_build_env")];
