@@ -85,6 +85,7 @@ pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
                 if is_left_to_others
                     && !is_same(earlier, &stored)
                     && (name != "env" || !hides_a_secret(outcome, object, earlier, &stored))
+                    && (name != "secret_env" || !regains_a_secret(outcome, earlier, &stored))
                     && !is_named_in_a_warning(outcome, address, object, &name)
                 {
                     return Rule::UnsetIsLeftAlone.broken(format!(
@@ -100,19 +101,26 @@ pub fn unset_is_left_alone(outcome: &Outcome) -> Verdict {
 /// A secret that someone made plain leaves the plain variables again, whatever is ignored.
 fn hides_a_secret(outcome: &Outcome, object: &Object, earlier: &Json, stored: &Json) -> bool {
     let mut rest = earlier.as_object().cloned().unwrap_or_default();
-    let is_warned_of = |key: &str| {
-        let mut said = outcome
-            .run
-            .plan_warnings()
-            .iter()
-            .map(|(_, said)| &said.summary);
-        said.any(|text| text.starts_with(key) && text.ends_with("is no longer secret"))
-    };
     let is_exposed_late = outcome.was_written_late(object, "secret_env");
     rest.retain(|key, _| {
-        stored.get(key).is_some() || !(is_warned_of(key) || is_exposed_late && key != THEIRS)
+        stored.get(key).is_some()
+            || !(is_said_to_be_exposed(outcome, key) || is_exposed_late && key != THEIRS)
     });
     is_same(&rest.into(), stored)
+}
+
+/// The other half of [`hides_a_secret`]: the variable is back among the secrets.
+fn regains_a_secret(outcome: &Outcome, earlier: &Json, stored: &Json) -> bool {
+    let mut rest = stored.as_object().cloned().unwrap_or_default();
+    rest.retain(|key, _| earlier.get(key).is_some() || !is_said_to_be_exposed(outcome, key));
+    is_same(earlier, &rest.into())
+}
+
+fn is_said_to_be_exposed(outcome: &Outcome, key: &str) -> bool {
+    let mut said = outcome.run.plan_warnings().iter();
+    said.any(|(_, said)| {
+        said.summary.starts_with(key) && said.summary.ends_with("is no longer secret")
+    })
 }
 
 /// As when a revert takes back what a failed apply had stored. Of a write that came after the plan,
