@@ -73,7 +73,8 @@ impl Builder {
         installed.expect("a mirror of the providers");
         workdir.set("TF_CLI_ARGS", "-no-color");
         // The CLIs are short-lived, so collecting their garbage early is wasted work.
-        workdir.set("GOGC", "400");
+        workdir.set("GOGC", "1600");
+        workdir.set("GOMEMLIMIT", "512MiB");
         // Tests run side by side, so a CLI's further threads would only spin.
         workdir.set("GOMAXPROCS", "1");
         for (name, value) in RAISED_LIMITS {
