@@ -3,6 +3,7 @@
 //! A resource needs no code here, only two files in `examples/resources/<type>/`: `resource.tf`,
 //! and `change/override.tf`, which Terraform merges into it to make a change.
 
+use std::fs::DirEntry;
 use std::sync::Mutex;
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -31,15 +32,18 @@ pub fn configuration(view: &View) -> String {
     example_file(view, "resource.tf")
 }
 
-/// Copies the folders that an example uploads.
-pub fn copy_folders(view: &View, project: &Project) {
+/// The folders that an example uploads.
+pub fn folders(view: &View) -> impl Iterator<Item = DirEntry> {
     let example = harness::root()
         .join("examples/resources")
         .join(view.type_name);
-    for entry in fs::read_dir(example).unwrap().flatten() {
-        if entry.path().is_dir() && entry.file_name() != "change" {
-            project.copy(entry.path(), entry.file_name());
-        }
+    let entries = fs::read_dir(example).unwrap().flatten();
+    entries.filter(|entry| entry.path().is_dir() && entry.file_name() != "change")
+}
+
+pub fn copy_folders(view: &View, project: &Project) {
+    for folder in folders(view) {
+        project.copy(folder.path(), folder.file_name());
     }
 }
 

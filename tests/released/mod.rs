@@ -1,7 +1,8 @@
 //! No build may break the configurations or the state of an earlier release.
 //!
 //! Each folder in `tests/fixtures/releases/` holds a release's schema and overrides, and the state
-//! and the sandbox account that it made from its examples. To record the version in `Cargo.toml`:
+//! and the sandbox account that it made from its examples and their folders. To record the version in
+//! `Cargo.toml`:
 //!
 //! ```shell
 //! CLOIDER_RECORD_RELEASE=1 cargo test --test suite released
@@ -30,6 +31,8 @@ const SCHEMA: &str = "schema.txt";
 const CONFIGURATION: &str = "main.tf";
 const STATE: &str = "state.json";
 const ACCOUNT: &str = "account.json";
+/// Holds the folders that the configuration uploads, if it has any.
+const UPLOADS: &str = "uploads";
 
 /// What releases wrote, and how the SHA-256 of each file starts.
 const FROZEN: &[(&str, &str)] = &[
@@ -93,14 +96,30 @@ fn a_snapshot_holds_all_the_facts() {
 #[test]
 fn the_state_of_every_release_plans_empty() {
     for release in releases() {
-        let project = Project::new(crate::BIN);
-        project.file(ACCOUNT, read(&release.join(ACCOUNT)));
-        let _server = serve_account(&project);
-        let state = without_sensitive_paths(&read(&release.join(STATE)));
-        project.write(read(&release.join(CONFIGURATION)));
-        project.file("terraform.tfstate", for_cli_of(&project, &state));
-        project.assert_empty_plan();
+        assert_plans_empty(&release);
     }
+}
+
+/// Otherwise a fault in the recording would show only on the day of a release.
+#[test]
+fn a_new_recording_plans_empty() {
+    let folder = tempfile::tempdir().unwrap();
+    let release = folder.path().join(VERSION);
+    record(&release);
+    assert_plans_empty(&release);
+}
+
+fn assert_plans_empty(release: &Path) {
+    let project = Project::new(crate::BIN);
+    project.file(ACCOUNT, read(&release.join(ACCOUNT)));
+    if release.join(UPLOADS).is_dir() {
+        project.copy(release.join(UPLOADS), ".");
+    }
+    let _server = serve_account(&project);
+    let state = without_sensitive_paths(&read(&release.join(STATE)));
+    project.write(read(&release.join(CONFIGURATION)));
+    project.file("terraform.tfstate", for_cli_of(&project, &state));
+    project.assert_empty_plan();
 }
 
 /// Newer CLIs record these and restore them at a refresh. Older ones plan to remove them.
@@ -167,6 +186,12 @@ fn record(release: &Path) {
         fs::write(release.join(name), text).expect("the release's folder is writable");
     }
     copy_folder(&harness::root().join(OVERRIDES), &release.join(OVERRIDES));
+    for folder in examples::resources().flat_map(examples::folders) {
+        copy_folder(
+            &folder.path(),
+            &release.join(UPLOADS).join(folder.file_name()),
+        );
+    }
 }
 
 fn copy_folder(from: &Path, to: &Path) {
@@ -192,6 +217,7 @@ fn serve_account(project: &Project) -> Server {
     let server = sandbox.spawn().expect("a free port on loopback");
     project
         .env("CLOIDER_API_URL", server.api_url())
+        .env("CLOIDER_S3_ENDPOINT", server.s3_endpoint())
         .env("CLOIDER_TOKEN", sandbox.token());
     server
 }
