@@ -29,17 +29,20 @@ fn run() -> Result<(), Box<dyn Error>> {
     if let Some(path) = files.keys().find(|path| fs::symlink_metadata(path).is_ok()) {
         return Err(in_the_way(path).into());
     }
+    // Nobody may be reading, and that is no reason to leave a draft half written.
+    let say = |line: &str| drop(writeln!(std::io::stdout(), "{line}"));
     for (path, text) in &files {
         let folder = Path::new(path).parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)
             .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()))
             .map_err(|error| format!("{path}: {error}"))?;
-        println!("Wrote {path}");
+        say(&format!("Wrote {path}"));
     }
     sources.extend(files);
     if let Err(report) = codegen::generate(&sources) {
-        print!("\nThe build will stop until these are mended:\n{report}");
+        say("\nThe build will stop until these are mended:");
+        say(report.to_string().trim_end());
     }
-    println!("\nCheck each `Guess:` comment and remove it. Then run `cargo build`.");
+    say("\nCheck each `Guess:` comment and remove it. Then run `cargo build`.");
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, str};
+use std::{fs, io, str};
 
 use codegen::build_script::read_sources;
 use codegen::scaffold::scaffold;
@@ -223,7 +223,10 @@ fn the_program_writes_all_three_files_or_none() {
             fs::write(path, text).unwrap();
         }
         let mut program = Command::new(env!("CARGO_BIN_EXE_scaffold"));
+        // As under `| head -1`, nobody reads what it prints.
+        let (_, unread) = io::pipe().unwrap();
         let output = program
+            .stdout(unread)
             .arg("listWidgets")
             .current_dir(&folder)
             .output()
