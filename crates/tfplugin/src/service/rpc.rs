@@ -94,8 +94,8 @@ impl Service {
         F: Future<Output: Send> + Send + 'static,
     {
         let (sender, outcome) = oneshot::channel();
-        let work = Box::pin(work(self.clone()));
-        self.start(method, work.map(|reply| drop(sender.send(reply))).boxed());
+        let work = work(self.clone()).map(|reply| drop(sender.send(reply)));
+        self.start(method, work.boxed());
         outcome
     }
 
