@@ -71,10 +71,8 @@ async fn run() -> Result<ExitCode, Box<dyn Error>> {
                 Existing::Keep
             };
             let executable = std::env::current_exe()?;
-            println!(
-                "{}",
-                install::install(&Environment::current(), &executable, existing)?
-            );
+            let report = install::install(&Environment::current(), &executable, existing)?;
+            writeln!(std::io::stdout(), "{report}")?;
         }
         Some(Command::Debug) => serve(provider, true).await?,
         Some(Command::Export(options)) => {

@@ -18,3 +18,15 @@ fn run_by_hand_it_says_what_it_is() {
     run(&["instal"]).fails().says("instal");
     assert!(project.sandbox().requests().is_empty());
 }
+
+#[test]
+fn install_does_not_panic_when_nobody_reads_its_output() {
+    let (project, (_, unread)) = (project(), std::io::pipe().unwrap());
+    let mut command = project.command(crate::BIN);
+    let output = command.arg("install").stdout(unread).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        said.starts_with("Error: ") && said.contains("pipe"),
+        "{said}"
+    );
+}
